@@ -1,0 +1,21 @@
+//! An exact solver for "Tempter of the Bone": can one walk from `S` to the door `D` of a grid maze
+//! in exactly T steps, entering no cell twice?
+//!
+//! ```
+//! use tempter::{Case, DoorRule, Limits, Maze, Solver, Verdict};
+//!
+//! let maze = Maze::from_rows(&["S.X.", "..X.", "...D"])?;
+//! let case = Case::new(maze, 5, DoorRule::Exact)?;
+//! let answer = Solver::new().solve(&case, Limits::default());
+//! assert!(matches!(answer.verdict, Verdict::Yes(walk) if walk.steps() == 5));
+//! # Ok::<(), tempter::CaseError>(())
+//! ```
+
+mod cli;
+mod maze;
+mod solver;
+
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};
+pub use solver::{Answer, Limits, Reason, Solver, Verdict};

@@ -1,0 +1,186 @@
+//! The maze itself, and building one cell by cell.
+
+use std::fmt::{self, Write};
+
+use smallvec::{SmallVec, smallvec};
+
+use super::CaseError;
+
+/// A rectangle of floor and wall with one start and one door. Up to 128 cells need no allocation.
+///
+/// Positions are `(row, column)` from 0. `Display` writes the rows, each with a line feed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Maze {
+    rows: u32,
+    columns: u32,
+    start: u32,
+    door: u32,
+    open: SmallVec<[u64; 2]>,
+}
+
+impl Maze {
+    /// The most cells that any limit may allow; the solver numbers cells and edges in 32 bits.
+    pub(crate) const MOST_CELLS: usize = 1 << 26;
+
+    /// Reads rows of `.` floor, `X` wall, `S` start and `D` door, in either letter case.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, CaseError> {
+        Self::from_rows_within(rows, Self::MOST_CELLS)
+    }
+
+    /// As [`Maze::from_rows`], refusing more than `max_cells` cells before it allocates.
+    pub(crate) fn from_rows_within(
+        rows: &[impl AsRef<str>],
+        max_cells: usize,
+    ) -> Result<Self, CaseError> {
+        let expected = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        let mut builder = MazeBuilder::new(rows.len() as u64, expected as u64, max_cells)?;
+        for (row, text) in (1..).zip(rows) {
+            let mut cells = text.as_ref().chars();
+            let mut found = 0;
+            for cell in cells.by_ref().take(expected) {
+                builder.push(cell)?;
+                found += 1;
+            }
+            found += cells.count();
+            if found != expected {
+                return Err(CaseError::Ragged { row, found, expected });
+            }
+        }
+        builder.finish()
+    }
+
+    /// N, the height.
+    pub fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// M, the width.
+    pub fn columns(&self) -> usize {
+        self.columns as usize
+    }
+
+    /// Where `S` is.
+    pub fn start(&self) -> (usize, usize) {
+        self.position(self.start)
+    }
+
+    /// Where `D` is.
+    pub fn door(&self) -> (usize, usize) {
+        self.position(self.door)
+    }
+
+    /// Whether the position is inside the maze and no wall. `S` and `D` are open.
+    pub fn is_open(&self, (row, column): (usize, usize)) -> bool {
+        row < self.rows() && column < self.columns() && {
+            let cell = row * self.columns() + column;
+            self.open[cell / 64] >> (cell % 64) & 1 == 1
+        }
+    }
+
+    /// N × M.
+    pub(crate) fn cells(&self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    /// A bit for each cell, row by row from the lowest bit, set where the cell is open.
+    pub(crate) fn open_bits(&self) -> &[u64] {
+        &self.open
+    }
+
+    /// The letter that contest text has at this position.
+    pub(crate) fn letter(&self, position: (usize, usize)) -> char {
+        match position {
+            _ if position == self.start() => 'S',
+            _ if position == self.door() => 'D',
+            _ if self.is_open(position) => '.',
+            _ => 'X',
+        }
+    }
+
+    fn position(&self, cell: u32) -> (usize, usize) {
+        ((cell / self.columns) as usize, (cell % self.columns) as usize)
+    }
+}
+
+impl fmt::Display for Maze {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..self.rows() {
+            (0..self.columns())
+                .try_for_each(|column| out.write_char(self.letter((row, column))))?;
+            out.write_char('\n')?;
+        }
+        Ok(())
+    }
+}
+
+/// Takes a maze's cells row by row. The caller sees to it that each row has its length.
+pub(crate) struct MazeBuilder {
+    rows: u32,
+    columns: u32,
+    next: u32,
+    start: Option<u32>,
+    door: Option<u32>,
+    open: SmallVec<[u64; 2]>,
+}
+
+impl MazeBuilder {
+    /// Refuses an empty or oversized maze before it allocates.
+    pub(crate) fn new(rows: u64, columns: u64, max_cells: usize) -> Result<Self, CaseError> {
+        let max_cells = max_cells.min(Maze::MOST_CELLS);
+        match rows.saturating_mul(columns) {
+            0 => Err(CaseError::Empty),
+            cells if cells > max_cells as u64 => {
+                Err(CaseError::TooLarge { rows, columns, max_cells })
+            }
+            cells => Ok(Self {
+                rows: rows as u32,
+                columns: columns as u32,
+                next: 0,
+                start: None,
+                door: None,
+                open: smallvec![0; cells.div_ceil(64) as usize],
+            }),
+        }
+    }
+
+    /// Adds the next cell; there must be room for it.
+    #[inline]
+    pub(crate) fn push(&mut self, letter: char) -> Result<(), CaseError> {
+        let cell = self.next;
+        if !matches!(letter, '.' | 'X' | 'x') {
+            self.mark(letter)?;
+        }
+        self.open[cell as usize / 64] |= u64::from(!matches!(letter, 'X' | 'x')) << (cell % 64);
+        self.next += 1;
+        Ok(())
+    }
+
+    /// The maze, once every cell has been pushed.
+    pub(crate) fn finish(self) -> Result<Maze, CaseError> {
+        debug_assert_eq!(self.next, self.rows * self.columns);
+        Ok(Maze {
+            rows: self.rows,
+            columns: self.columns,
+            start: self.start.ok_or(CaseError::NoStart)?,
+            door: self.door.ok_or(CaseError::NoDoor)?,
+            open: self.open,
+        })
+    }
+
+    fn mark(&mut self, letter: char) -> Result<(), CaseError> {
+        let (cell, columns) = (self.next, self.columns);
+        match letter {
+            'S' | 's' if self.start.is_none() => self.start = Some(cell),
+            'D' | 'd' if self.door.is_none() => self.door = Some(cell),
+            found => {
+                let (row, column) = ((cell / columns + 1) as usize, (cell % columns + 1) as usize);
+                return Err(match found {
+                    'S' | 's' => CaseError::SecondStart { row, column },
+                    'D' | 'd' => CaseError::SecondDoor { row, column },
+                    _ => CaseError::UnknownCell { row, column, found },
+                });
+            }
+        }
+        Ok(())
+    }
+}

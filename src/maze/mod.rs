@@ -1,0 +1,9 @@
+//! Mazes, cases, walks and their checker. Knows nothing else of the crate.
+
+mod case;
+mod grid;
+mod walk;
+
+pub use case::{Case, CaseError, DoorRule};
+pub use grid::Maze;
+pub use walk::{Move, Walk, WalkError};

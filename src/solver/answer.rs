@@ -1,0 +1,72 @@
+//! What the solver says of a case.
+
+use std::fmt;
+
+use crate::maze::Walk;
+
+/// A verdict and the work that it took.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// What was found.
+    pub verdict: Verdict,
+    /// Search nodes, and the other engines' work in units of about the same cost.
+    pub nodes: u64,
+}
+
+/// A proved YES or NO, or why there is neither.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// There is a walk, and [`Walk::check`] has accepted this one.
+    Yes(Walk),
+    /// There is no walk.
+    No(Reason),
+    /// Undecided: the node limit was reached, or the caller's watch said to stop.
+    Stopped,
+    /// Undecided: no engine can work within the memory limit.
+    OutOfMemory,
+}
+
+/// The argument that proved a NO. `Display` gives it as a sentence without its full stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Each step changes the checkerboard colour, and T steps end on the wrong one.
+    Parity,
+    /// Walls part the start from the door.
+    Unreachable,
+    /// The shortest walk is longer than T.
+    TooFar,
+    /// Fewer than T + 1 cells lie on any walk.
+    TooFewCells,
+    /// A walk alternates colours, and one colour has too few cells.
+    ColourCount,
+    /// No choice of two neighbours for each cell on the walk covers enough cells.
+    DegreeBound,
+    /// Dynamic programming listed every possible length, and T is not among them.
+    NoSuchLength,
+    /// Every walk that could have had T steps was tried.
+    SearchExhausted,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Parity => {
+                "each step changes the checkerboard colour, and that many steps cannot end on the door's"
+            }
+            Self::Unreachable => "walls part the start from the door",
+            Self::TooFar => "even the shortest walk is longer",
+            Self::TooFewCells => "too few cells lie on any way from the start to the door",
+            Self::ColourCount => {
+                "a walk alternates checkerboard colours, and one colour has too few usable cells"
+            }
+            Self::DegreeBound => {
+                "a walk needs a way into and out of each cell, and too few cells can have both at once"
+            }
+            Self::NoSuchLength => "the lengths that a walk can have were worked out, and none fits",
+            Self::SearchExhausted => "every walk that could have had that length was tried",
+        })
+    }
+}
