@@ -12,6 +12,7 @@
 //! ```
 
 mod cli;
+mod contest;
 mod maze;
 mod solver;
 

@@ -2,6 +2,7 @@
 
 mod case;
 mod grid;
+pub(crate) mod text;
 mod walk;
 
 pub use case::{Case, CaseError, DoorRule};

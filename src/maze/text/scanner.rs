@@ -1,0 +1,119 @@
+//! Characters and line numbers from a stream of bytes, holding a bounded part of it.
+
+use std::io::{self, ErrorKind, Read};
+
+use encoding_rs::{Decoder, UTF_8};
+
+const CHUNK_BYTES: usize = 16 << 10;
+
+/// Whether `letter` ends a line.
+pub(super) fn is_line_break(letter: char) -> bool {
+    matches!(letter, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// White space, and the marks that editors and web pages leave unseen: DOS's end of file,
+/// zero-width spaces, and the byte-order mark of a second file joined to the first.
+pub(super) fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{1a}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+/// Reads UTF-8, or UTF-16 after a byte-order mark. It reads from its source only when it has
+/// nothing left, so it never waits for input that its caller has not asked to see.
+///
+/// A failed read looks like the end of the text: call [`Scanner::check`] before trusting one.
+pub(crate) struct Scanner<R> {
+    source: R,
+    bytes: Vec<u8>,
+    /// `None` once the source has ended.
+    decoder: Option<Decoder>,
+    failure: Option<io::Error>,
+    text: String,
+    at: usize,
+    line: u64,
+    after_carriage_return: bool,
+}
+
+impl<R: Read> Scanner<R> {
+    pub(crate) fn new(source: R) -> Self {
+        Self {
+            source,
+            bytes: vec![0; CHUNK_BYTES],
+            decoder: Some(UTF_8.new_decoder()),
+            failure: None,
+            text: String::new(),
+            at: 0,
+            line: 1,
+            after_carriage_return: false,
+        }
+    }
+
+    /// The line of the next character, from 1.
+    pub(crate) fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// Fails if the text ended because a read did.
+    pub(crate) fn check(&mut self) -> io::Result<()> {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Option<char> {
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte.is_ascii() => Some(byte.into()),
+            _ => self.peek_slowly(),
+        }
+    }
+
+    /// Takes the next character if `wanted` says so.
+    #[inline]
+    pub(crate) fn next_if(&mut self, wanted: impl FnOnce(char) -> bool) -> Option<char> {
+        let letter = self.peek().filter(|&letter| wanted(letter))?;
+        self.at += letter.len_utf8();
+        if is_line_break(letter) && !(letter == '\n' && self.after_carriage_return) {
+            self.line += 1;
+        }
+        self.after_carriage_return = letter == '\r';
+        Some(letter)
+    }
+
+    /// Passes over what is `unwanted`, and peeks at what follows.
+    #[inline]
+    pub(crate) fn skip(&mut self, unwanted: impl Fn(char) -> bool) -> Option<char> {
+        while self.next_if(&unwanted).is_some() {}
+        self.peek()
+    }
+
+    /// What has arrived and is not yet taken.
+    pub(super) fn ahead(&self) -> &str {
+        &self.text[self.at..]
+    }
+
+    /// Reads once more from the source. False if it had already ended.
+    pub(super) fn read_more(&mut self) -> bool {
+        let Some(decoder) = &mut self.decoder else { return false };
+        let length = match self.source.read(&mut self.bytes) {
+            Ok(length) => length,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return true,
+            Err(error) => {
+                self.failure = Some(error);
+                0
+            }
+        };
+        self.text.drain(..self.at);
+        self.at = 0;
+        self.text.reserve(decoder.max_utf8_buffer_length(length).expect("a chunk is small"));
+        // With that much room the decoder takes all that it is given.
+        let _ = decoder.decode_to_string(&self.bytes[..length], &mut self.text, length == 0);
+        if length == 0 {
+            self.decoder = None;
+        }
+        true
+    }
+
+    #[cold]
+    fn peek_slowly(&mut self) -> Option<char> {
+        while self.ahead().is_empty() && self.read_more() {}
+        self.ahead().chars().next()
+    }
+}
