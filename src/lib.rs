@@ -14,6 +14,7 @@
 mod cli;
 mod contest;
 mod maze;
+mod pool;
 mod rpc;
 mod solver;
 
