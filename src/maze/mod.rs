@@ -7,4 +7,5 @@ mod walk;
 
 pub use case::{Case, CaseError, DoorRule};
 pub use grid::Maze;
+pub(crate) use grid::MazeBuilder;
 pub use walk::{Move, Walk, WalkError};

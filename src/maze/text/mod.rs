@@ -18,8 +18,7 @@ pub(crate) use scanner::Scanner;
 use scanner::{is_line_break, is_separator};
 pub(crate) use title::Title;
 
-use super::grid::MazeBuilder;
-use super::{Case, CaseError, DoorRule};
+use super::{Case, CaseError, DoorRule, MazeBuilder};
 
 fn is_cell(letter: char) -> bool {
     matches!(letter, '.' | 'X' | 'S' | 'D' | 'x' | 's' | 'd')
@@ -85,6 +84,14 @@ impl<R: Read> CaseReader<R> {
     /// The title that was passed over on the way to the first case, once.
     pub(crate) fn take_title(&mut self) -> Option<Title> {
         self.title.take()
+    }
+
+    /// The line on which the last case began.
+    pub(crate) fn header_line(&self) -> u64 {
+        match self.place {
+            Place::After(header) => header.line,
+            _ => self.last_line,
+        }
     }
 
     /// Whether the cases ended with `0 0 0`.

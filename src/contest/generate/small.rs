@@ -1,0 +1,239 @@
+//! Small cases, each aimed at a mistake, and found by drawing mazes until the solver says one fits.
+
+use super::cost::weak_search_cost;
+use super::draft::Draft;
+use super::{Dice, Size};
+use crate::contest::Bounds;
+use crate::maze::Case;
+use crate::solver::{Limits, Solver, Verdict};
+
+/// Draws before a kind gives way to a plain case, as it must where the size has no room for it.
+const MOST_DRAWS: usize = 400;
+/// Changes tried in the climb towards a costlier maze.
+const CLIMBING_STEPS: usize = 60;
+
+/// A kind of small case.
+#[derive(Clone, Copy)]
+pub(super) enum Small {
+    Yes(Yes),
+    No(No),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Yes {
+    /// No step to spare: catches a distance test that is off by one.
+    Shortest,
+    /// Passes the door early: catches a reversed distance test, and marks left behind.
+    AnyLength,
+    Longest,
+    /// The longest walk of a nearly empty maze, which a search is slow to find.
+    LongestInTheOpen,
+    /// Catches a count of cells that is off by one.
+    EveryCell,
+    /// No walk is two steps shorter, though a still shorter one exists.
+    PastAGap,
+    Tiny,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum No {
+    /// Passes every cheap cut, and costs a weakly pruned search the most.
+    Costly,
+    /// Two steps more than the longest walk: catches "at most T".
+    PastLongest,
+    /// Both shorter and longer walks exist.
+    InAGap,
+    /// YES if `S` could be entered twice.
+    StartTwice,
+    /// YES if the walk could pass through `D`.
+    DoorTwice,
+    /// YES if the door opened again at each multiple of T.
+    OnlyPeriodic,
+    /// `S` or `D` has walls all round.
+    WalledIn,
+    /// Any T at all, which parity or distance mostly settles.
+    AnySteps,
+    Tiny,
+}
+
+impl Small {
+    pub(super) const DECK: [Self; 24] = [
+        Self::Yes(Yes::Shortest),
+        Self::Yes(Yes::AnyLength),
+        Self::Yes(Yes::AnyLength),
+        Self::Yes(Yes::AnyLength),
+        Self::Yes(Yes::Longest),
+        Self::Yes(Yes::Longest),
+        Self::Yes(Yes::LongestInTheOpen),
+        Self::Yes(Yes::LongestInTheOpen),
+        Self::Yes(Yes::EveryCell),
+        Self::Yes(Yes::EveryCell),
+        Self::Yes(Yes::PastAGap),
+        Self::Yes(Yes::Tiny),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
+        Self::No(No::PastLongest),
+        Self::No(No::InAGap),
+        Self::No(No::StartTwice),
+        Self::No(No::DoorTwice),
+        Self::No(No::OnlyPeriodic),
+        Self::No(No::WalledIn),
+        Self::No(No::AnySteps),
+        Self::No(No::Tiny),
+    ];
+}
+
+/// Makes small cases of at most one size.
+pub(super) struct Workshop {
+    size: Size,
+    solver: Solver,
+}
+
+impl Workshop {
+    pub(super) fn new(size: Size) -> Self {
+        Self { size, solver: Solver::new() }
+    }
+
+    pub(super) fn make(&mut self, kind: Small, dice: &mut Dice) -> Case {
+        let plain = match kind {
+            Small::Yes(_) => Small::Yes(Yes::AnyLength),
+            Small::No(_) => Small::No(No::AnySteps),
+        };
+        let mut draws = 0;
+        loop {
+            let kind = if draws < MOST_DRAWS { kind } else { plain };
+            let mut draft = self.draw(kind, dice);
+            let steps = match kind {
+                Small::Yes(kind) => self.steps_for_yes(kind, &draft, dice),
+                Small::No(kind) => self.steps_for_no(kind, &mut draft, dice),
+            };
+            if let Some(steps) = steps {
+                return draft.case(steps);
+            }
+            draws += 1;
+        }
+    }
+
+    fn draw(&self, kind: Small, dice: &mut Dice) -> Draft {
+        // The larger of two draws, since most of what can go wrong needs room.
+        let mut up_to = |most: Size| {
+            let mut side = |most| dice.within(2..=most).max(dice.within(2..=most));
+            Size { rows: side(most.rows), columns: side(most.columns) }
+        };
+        let (size, wall_percent) = match kind {
+            Small::Yes(Yes::LongestInTheOpen) | Small::No(No::Costly) => (self.size, 5),
+            Small::Yes(Yes::Tiny) | Small::No(No::Tiny) => (up_to(self.size.at_most(3)), 20),
+            Small::Yes(Yes::EveryCell) => (up_to(self.size), 10),
+            _ => (up_to(self.size), dice.within(5..=30)),
+        };
+        Draft::rubble(size, wall_percent, dice)
+    }
+
+    fn steps_for_yes(&mut self, kind: Yes, draft: &Draft, dice: &mut Dice) -> Option<usize> {
+        match kind {
+            Yes::Shortest => draft.distance(),
+            Yes::AnyLength | Yes::Tiny => dice.pick(self.lengths(draft)),
+            Yes::Longest | Yes::LongestInTheOpen => self.longest(draft),
+            Yes::EveryCell => Some(draft.open_cells() - 1).filter(|&all| self.has_walk(draft, all)),
+            Yes::PastAGap => dice.pick(self.gaps(draft)).map(|(_, after)| after),
+        }
+    }
+
+    fn steps_for_no(&mut self, kind: No, draft: &mut Draft, dice: &mut Dice) -> Option<usize> {
+        let steps = match kind {
+            No::Costly => return self.climb(draft, dice),
+            No::PastLongest => {
+                Some(self.longest(draft)? + 2).filter(|&steps| steps < draft.open_cells())
+            }
+            No::InAGap => dice.pick(self.gaps(draft)).map(|(before, _)| before + 2),
+            No::StartTwice => self.steps_entering_twice(draft, draft.start, dice),
+            No::DoorTwice => self.steps_entering_twice(draft, draft.door, dice),
+            No::OnlyPeriodic => {
+                let length = dice.pick(self.lengths(draft))?;
+                dice.pick((2..length).filter(|&steps| length.is_multiple_of(steps)))
+            }
+            No::WalledIn => {
+                let end = dice.pick([draft.start, draft.door])?;
+                let around: Vec<_> = draft.open_neighbours(end).collect();
+                around.into_iter().for_each(|cell| draft.wall_up(cell));
+                dice.pick(draft.plausible_steps()).filter(|_| draft.distance().is_none())
+            }
+            No::AnySteps => Some(dice.within(1..=Bounds::CONTEST.max_steps as usize)),
+            No::Tiny => Some(dice.within(1..=draft.size.cells())),
+        };
+        steps.filter(|&steps| !self.has_walk(draft, steps))
+    }
+
+    /// The steps of a walk that also goes from `end` to a neighbour and back.
+    fn steps_entering_twice(
+        &mut self,
+        draft: &Draft,
+        end: usize,
+        dice: &mut Dice,
+    ) -> Option<usize> {
+        let aside = dice.pick(draft.open_neighbours(end).filter(|&cell| !draft.is_end(cell)))?;
+        let mut without = draft.clone();
+        without.wall_up(aside);
+        Some(self.longest(&without)? + 2).filter(|&steps| steps < draft.open_cells())
+    }
+
+    /// Changes a NO bit by bit, keeping each change that leaves it a NO and makes it cost more.
+    fn climb(&mut self, draft: &mut Draft, dice: &mut Dice) -> Option<usize> {
+        let mut best = self.cost_and_steps(draft, dice)?;
+        for _ in 0..CLIMBING_STEPS {
+            let changed = change(draft, dice);
+            if let Some(found) = self.cost_and_steps(&changed, dice).filter(|&found| found > best) {
+                (*draft, best) = (changed, found);
+            }
+        }
+        Some(best.1)
+    }
+
+    /// For the largest plausible T, if that is a NO.
+    fn cost_and_steps(&mut self, draft: &Draft, dice: &mut Dice) -> Option<(u64, usize)> {
+        let steps = draft.plausible_steps().next_back()?;
+        (!self.has_walk(draft, steps)).then(|| (weak_search_cost(draft, steps, dice), steps))
+    }
+
+    /// The lengths before and after each gap.
+    fn gaps(&mut self, draft: &Draft) -> Vec<(usize, usize)> {
+        let lengths = self.lengths(draft);
+        let pairs = lengths.windows(2).map(|pair| (pair[0], pair[1]));
+        pairs.filter(|(before, after)| after - before > 2).collect()
+    }
+
+    fn lengths(&mut self, draft: &Draft) -> Vec<usize> {
+        draft.plausible_steps().filter(|&steps| self.has_walk(draft, steps)).collect()
+    }
+
+    fn longest(&mut self, draft: &Draft) -> Option<usize> {
+        draft.plausible_steps().rfind(|&steps| self.has_walk(draft, steps))
+    }
+
+    fn has_walk(&mut self, draft: &Draft, steps: usize) -> bool {
+        match self.solver.solve(&draft.case(steps), Limits::default()).verdict {
+            Verdict::Yes(_) => true,
+            Verdict::No(_) => false,
+            Verdict::Stopped | Verdict::OutOfMemory => unreachable!("a small maze meets no limit"),
+        }
+    }
+}
+
+/// Moves `S`, `D` or a wall, or adds or removes a wall.
+fn change(draft: &Draft, dice: &mut Dice) -> Draft {
+    let mut changed = draft.clone();
+    let cells = 0..draft.size.cells();
+    let floor = dice.pick(cells.clone().filter(|&cell| draft.open[cell] && !draft.is_end(cell)));
+    let wall = dice.pick(cells.filter(|&cell| !draft.open[cell]));
+    match (dice.below(6), floor, wall) {
+        (0, Some(floor), _) => changed.start = floor,
+        (1, Some(floor), _) => changed.door = floor,
+        (2 | 3, Some(floor), Some(wall)) => changed.open.swap(floor, wall),
+        (4, Some(floor), _) => changed.wall_up(floor),
+        (_, _, Some(wall)) => changed.open[wall] = true,
+        _ => {}
+    }
+    changed
+}
