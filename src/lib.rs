@@ -12,6 +12,7 @@
 //! ```
 
 mod cli;
+mod client;
 mod contest;
 mod maze;
 mod pool;

@@ -1,16 +1,69 @@
 //! The command line: one file for each command.
 
+mod check;
+mod completions;
+mod exit;
+mod generate;
+mod input;
+mod options;
+mod solve;
+mod status;
+mod validate;
+
+use std::env;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
 /// Can one walk from S to D in exactly T steps, entering no cell twice?
 #[derive(Parser)]
-#[command(name = "tempter", version)]
-struct Arguments {}
+#[command(
+    name = "tempter",
+    version,
+    after_help = "\
+Example:
+  echo '3 4 5  S.X. ..X. ...D' | tempter solve --explain"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Status(status::Arguments),
+    Check(check::Arguments),
+    Validate(validate::Arguments),
+    Generate(generate::Arguments),
+    Completions(completions::Arguments),
+}
 
 /// Runs the command that the process's arguments name. For the `tempter` binary alone.
 pub fn run() -> ExitCode {
-    Arguments::parse();
-    ExitCode::SUCCESS
+    let command = match Arguments::try_parse_from(env::args_os().map(check::respell)) {
+        Ok(arguments) => arguments.command,
+        Err(error) if error.use_stderr() && is_run_by_a_judge() => {
+            let code = exit::judge_failure("bad usage");
+            let _ = error.print();
+            return code;
+        }
+        Err(error) => error.exit(),
+    };
+    match command {
+        Command::Solve(arguments) => exit::report(solve::run(&arguments)),
+        Command::Status(arguments) => exit::report(status::run(&arguments)),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Generate(arguments) => exit::report(generate::run(&arguments)),
+        Command::Completions(arguments) => exit::report(completions::run(&arguments)),
+    }
+}
+
+/// A judge takes 2, the usual code for bad usage, as a fault in the contestant's output.
+fn is_run_by_a_judge() -> bool {
+    let is_command = |word: &String| Command::has_subcommand(word);
+    let command =
+        env::args_os().skip(1).filter_map(|word| word.into_string().ok()).find(is_command);
+    matches!(command.as_deref(), Some("check" | "validate"))
 }

@@ -1,0 +1,70 @@
+//! testlib's protocol: the verdict is the exit code, and the first words on standard error.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+
+use super::{Arguments, Grading};
+use crate::cli::exit;
+use crate::contest::Outcome;
+
+/// Gives testlib's one-dash `-appes` the two dashes that the parser needs.
+pub(in crate::cli) fn respell(word: OsString) -> OsString {
+    if word.eq_ignore_ascii_case("-appes") { "--appes".into() } else { word }
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let (input, output, rest) = match arguments.words.as_slice() {
+        [input, output, rest @ ..] if rest.len() <= 2 => (input, output, rest),
+        _ => bail!("bad usage: expected INPUT OUTPUT [ANSWER [REPORT]]"),
+    };
+    let &Arguments { case_sensitive, ref rules, .. } = arguments;
+    let grading = Grading { input, answer: rest.first().map(AsRef::as_ref), case_sensitive, rules };
+    let judgement = File::open(output)
+        .with_context(|| format!("the output {}", output.display()))
+        .and_then(|output| grading.grade(output));
+
+    let (verdict, comment) = match &judgement {
+        Ok(judgement) => (Verdict::of(judgement.outcome), judgement.jury_message.clone()),
+        Err(error) => (FAIL, format!("{error:#}")),
+    };
+    if let Some(path) = rest.get(1) {
+        let line = exit::one_line(&comment);
+        let report = if arguments.appes { verdict.xml(line.trim_end()) } else { line };
+        fs::write(path, report).with_context(|| format!("the report {}", path.display()))?;
+    }
+    // DMOJ shows standard output to the contestant.
+    let _ = writeln!(io::stdout(), "{}", judgement?.message);
+    exit::say(format_args!("{} {comment}", verdict.prefix));
+    Ok(verdict.code.into())
+}
+
+struct Verdict {
+    code: u8,
+    prefix: &'static str,
+    xml_name: &'static str,
+}
+
+const FAIL: Verdict = Verdict { code: 3, prefix: "FAIL", xml_name: "fail" };
+
+impl Verdict {
+    fn of(outcome: Outcome) -> Self {
+        let (code, prefix, xml_name) = match outcome {
+            Outcome::Accepted => (0, "ok", "accepted"),
+            Outcome::WrongAnswer => (1, "wrong answer", "wrong-answer"),
+            Outcome::FormatError => (2, "wrong output format", "presentation-error"),
+        };
+        Self { code, prefix, xml_name }
+    }
+
+    fn xml(&self, comment: &str) -> String {
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = \"{}\">{}</result>\n",
+            self.xml_name,
+            html_escape::encode_text(comment),
+        )
+    }
+}

@@ -1,0 +1,147 @@
+//! The thread that reads cases and hands them on in runs.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use crate::cli::exit::{self, Stop};
+use crate::cli::input::Input;
+use crate::cli::options::Rules;
+use crate::client::Entry;
+use crate::maze::DoorRule;
+use crate::maze::text::{CaseReader, TextError};
+
+/// How long to look for text after `0 0 0`. A terminal or a pipe may stay open for ever.
+const LOOK_FOR_LEFTOVERS: Duration = Duration::from_millis(500);
+
+/// The thread's progress, and how it ended.
+pub(super) struct Reading {
+    name: String,
+    cases: Arc<AtomicU64>,
+    ending: mpsc::Receiver<Result<(), TextError>>,
+    leftovers: mpsc::Receiver<u64>,
+}
+
+impl Reading {
+    /// `submit` is dropped after the last run, and may return false to stop the reading.
+    pub(super) fn start(
+        input: &Input,
+        rules: &Rules,
+        mut submit: impl FnMut(Vec<Entry>) -> bool + Send + 'static,
+    ) -> Result<Self, Stop> {
+        let name = input.name();
+        let source = input.open().map_err(|error| Stop::Failed(format!("{name}: {error}")))?;
+        let (ended, ending) = mpsc::channel();
+        let (found_leftovers, leftovers) = mpsc::channel();
+        let cases = Arc::new(AtomicU64::new(0));
+        let count = Arc::clone(&cases);
+        let submit = move |run: Vec<Entry>| {
+            count.fetch_add(run.len() as u64, Ordering::Relaxed);
+            submit(run)
+        };
+        let (door_rule, max_cells) = (rules.door_rule(), rules.max_cells);
+        let job = Job { name: name.clone(), door_rule, max_cells, ended, found_leftovers };
+        thread::Builder::new()
+            .name("reader".into())
+            .spawn(move || job.read(source, submit))
+            .map_err(super::cannot_start)?;
+        Ok(Self { name, cases, ending, leftovers })
+    }
+
+    /// How many have been handed on.
+    pub(super) fn cases(&self) -> u64 {
+        self.cases.load(Ordering::Relaxed)
+    }
+
+    /// Once every case is answered, says what else was in the input.
+    pub(super) fn finish(&self) -> Result<(), Stop> {
+        let name = &self.name;
+        match self.ending.recv() {
+            Ok(Ok(())) => {}
+            Ok(Err(TextError::Io(error))) => return Err(Stop::Failed(format!("{name}: {error}"))),
+            Ok(Err(flaw)) => return Err(Stop::Refused(format!("{name}: {flaw}"))),
+            Err(_) => return Err(Stop::Failed(format!("{name}: the reader has a bug"))),
+        }
+        if let Ok(line) = self.leftovers.recv_timeout(LOOK_FOR_LEFTOVERS) {
+            exit::say(format_args!(
+                "tempter: warning: {name}: line {line}: ignored the text after 0 0 0"
+            ));
+        }
+        Ok(())
+    }
+}
+
+struct Job {
+    name: String,
+    door_rule: DoorRule,
+    max_cells: usize,
+    ended: mpsc::Sender<Result<(), TextError>>,
+    found_leftovers: mpsc::Sender<u64>,
+}
+
+impl Job {
+    fn read(self, source: impl Read, submit: impl FnMut(Vec<Entry>) -> bool) {
+        let outbox = RefCell::new(Outbox { run: Vec::new(), submit: Some(submit) });
+        let source = Flushing { source, outbox: &outbox };
+        let mut reader = CaseReader::new(source, self.door_rule, self.max_cells);
+        let ending = loop {
+            let case = reader.next();
+            if let Some(title) = reader.take_title() {
+                exit::say(format_args!("tempter: note: {}: {title}", self.name));
+            }
+            match case {
+                Some(Ok(case)) => {
+                    outbox.borrow_mut().run.push(Entry { line: reader.header_line(), case });
+                }
+                Some(Err(error)) => break Err(error),
+                None => break Ok(()),
+            }
+        };
+        outbox.borrow_mut().close();
+        // A send fails only if the printer has already stopped, for a reason of its own.
+        let _ = self.ended.send(ending);
+        if reader.met_terminator()
+            && let Ok(Some(line)) = reader.line_of_leftovers()
+        {
+            let _ = self.found_leftovers.send(line);
+        }
+    }
+}
+
+/// Cases that are read and not yet handed on.
+struct Outbox<F> {
+    run: Vec<Entry>,
+    submit: Option<F>,
+}
+
+impl<F: FnMut(Vec<Entry>) -> bool> Outbox<F> {
+    /// False if nobody wants more cases.
+    fn flush(&mut self) -> bool {
+        let run = std::mem::take(&mut self.run);
+        run.is_empty() || self.submit.as_mut().is_some_and(|submit| submit(run))
+    }
+
+    fn close(&mut self) {
+        self.flush();
+        self.submit = None;
+    }
+}
+
+/// Flushes the outbox before each read, since any read may wait. So a run is bounded by what one
+/// read brings, and no case is held up by input that has yet to come.
+struct Flushing<'a, R, F> {
+    source: R,
+    outbox: &'a RefCell<Outbox<F>>,
+}
+
+impl<R: Read, F: FnMut(Vec<Entry>) -> bool> Read for Flushing<'_, R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.outbox.borrow_mut().flush() {
+            return Err(io::Error::other("nobody is left to solve the cases"));
+        }
+        self.source.read(buffer)
+    }
+}
