@@ -1,10 +1,26 @@
 //! Decides cases. Knows mazes; has no threads, clocks or I/O.
 
 mod answer;
+mod blocks;
+mod budget;
+mod build;
+mod cover;
+mod distance;
+mod graph;
+mod search;
+mod small;
+mod strategy;
+mod target;
 
 pub use answer::{Answer, Reason, Verdict};
 
-use crate::maze::{Case, Move, Walk};
+use budget::{Budget, Halt};
+use target::Target;
+
+use crate::maze::{Case, Walk};
+
+/// A walk, or the argument that there is none.
+type Proof = Result<Walk, Reason>;
 
 /// What one case may use. Both are counted by the solver, so runs repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +54,9 @@ impl Limits {
 /// Decides cases one after another, and keeps a small table between them to save allocating it.
 /// No answer depends on the cases before it.
 #[derive(Debug, Default)]
-pub struct Solver {}
+pub struct Solver {
+    failures: small::Failures,
+}
 
 impl Solver {
     /// A solver for one thread.
@@ -63,34 +81,21 @@ impl Solver {
         limits: Limits,
         mut keep_going: impl FnMut() -> bool,
     ) -> Answer {
-        let maze = case.maze();
-        let mut entered = vec![false; maze.cells()];
-        let index = |(row, column): (usize, usize)| row * maze.columns() + column;
-        let mut stack = vec![(maze.start(), 0)];
-        entered[index(maze.start())] = true;
-        let mut nodes = 0;
-        while let Some((at, tried)) = stack.last_mut() {
-            if *tried == 4 {
-                entered[index(*at)] = false;
-                stack.pop();
-                continue;
-            }
-            let to = Move::ALL[*tried].from(*at);
-            *tried += 1;
-            nodes += 1;
-            if nodes > limits.nodes || nodes % 4096 == 0 && !keep_going() {
-                return Answer { verdict: Verdict::Stopped, nodes };
-            }
-            if to == maze.door() {
-                let walk: Walk = stack.iter().map(|&(_, tried)| Move::ALL[tried - 1]).collect();
-                if walk.check(case).is_ok() {
-                    return Answer { verdict: Verdict::Yes(walk), nodes };
-                }
-            } else if maze.is_open(to) && !entered[index(to)] {
-                entered[index(to)] = true;
-                stack.push((to, 0));
-            }
-        }
-        Answer { verdict: Verdict::No(Reason::SearchExhausted), nodes }
+        let mut budget = Budget::new(limits.nodes, limits.memory, &mut keep_going);
+        let proof = match Target::of(case) {
+            Ok(target) => small::solve(case.maze(), target, &mut self.failures, &mut budget)
+                .unwrap_or_else(|| strategy::solve(case.maze(), target, &mut budget)),
+            Err(reason) => Ok(Err(reason)),
+        };
+        let verdict = match proof {
+            Ok(Ok(walk)) => match walk.check(case) {
+                Ok(()) => Verdict::Yes(walk),
+                Err(fault) => panic!("the checker rejected the solver's walk: {fault}"),
+            },
+            Ok(Err(reason)) => Verdict::No(reason),
+            Err(Halt::OutOfMemory) => Verdict::OutOfMemory,
+            Err(Halt::Stopped | Halt::TurnOver) => Verdict::Stopped,
+        };
+        Answer { verdict, nodes: budget.spent() }
     }
 }

@@ -1,0 +1,136 @@
+//! Counts work and memory, so that runs repeat, and asks the caller now and then whether to go on.
+
+/// Nodes between two calls of the caller's watch: about a hundred microseconds.
+const POLL_INTERVAL: u64 = 4096;
+
+/// Why an engine returned without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// The whole case is to stop.
+    Stopped,
+    /// The engine's turn is over.
+    TurnOver,
+    /// The engine would pass the memory limit.
+    OutOfMemory,
+}
+
+pub(super) type Run<T> = Result<T, Halt>;
+
+pub(super) struct Budget<'a> {
+    spent: u64,
+    /// The least of the three marks below, so that `spend` compares once.
+    next_mark: u64,
+    next_poll: u64,
+    turn_ends: u64,
+    limit: u64,
+    spare_memory: usize,
+    keep_going: &'a mut dyn FnMut() -> bool,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn new(limit: u64, memory: usize, keep_going: &'a mut dyn FnMut() -> bool) -> Self {
+        Self {
+            spent: 0,
+            next_mark: limit.min(POLL_INTERVAL),
+            next_poll: POLL_INTERVAL,
+            turn_ends: u64::MAX,
+            limit,
+            spare_memory: memory,
+            keep_going,
+        }
+    }
+
+    pub(super) fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Charges work, best before it is done.
+    #[inline]
+    pub(super) fn spend(&mut self, nodes: usize) -> Run<()> {
+        self.spent += nodes as u64;
+        if self.spent > self.next_mark { self.pass_mark() } else { Ok(()) }
+    }
+
+    /// Charges for item `index` of a scan that takes a few nanoseconds an item.
+    #[inline]
+    pub(super) fn spend_on_scan(&mut self, index: usize) -> Run<()> {
+        if index.is_multiple_of(64) { self.spend(8) } else { Ok(()) }
+    }
+
+    /// A table of `length` copies of `value`, held until the enclosing [`Budget::scope`] ends.
+    pub(super) fn table<T: Clone>(&mut self, length: usize, value: T) -> Run<Vec<T>> {
+        let mut table = self.list(length)?;
+        // In parts, since first touching the pages of a large table takes milliseconds.
+        while table.len() < length {
+            let part = (length - table.len()).min(1 << 14);
+            self.spend(1 + part * size_of::<T>() / 128)?;
+            table.resize(table.len() + part, value.clone());
+        }
+        Ok(table)
+    }
+
+    /// An empty list with room for `most` items, held as a [`Budget::table`] is.
+    pub(super) fn list<T>(&mut self, most: usize) -> Run<Vec<T>> {
+        self.hold(most * size_of::<T>())?;
+        Ok(Vec::with_capacity(most))
+    }
+
+    /// Gives `engine` up to `nodes` of work. `None` if it needed more.
+    pub(super) fn turn<T>(
+        &mut self,
+        nodes: u64,
+        engine: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<Option<T>> {
+        let outer = self.turn_ends;
+        self.end_turn_at(outer.min(self.spent.saturating_add(nodes)));
+        let result = engine(self);
+        self.end_turn_at(outer);
+        match result {
+            Err(Halt::TurnOver) if self.spent <= outer => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Claims memory, before it is allocated, until the enclosing [`Budget::scope`] ends.
+    pub(super) fn hold(&mut self, bytes: usize) -> Run<()> {
+        self.spare_memory = self.spare_memory.checked_sub(bytes).ok_or(Halt::OutOfMemory)?;
+        Ok(())
+    }
+
+    /// Gives back memory claimed by [`Budget::hold`].
+    pub(super) fn release(&mut self, bytes: usize) {
+        self.spare_memory += bytes;
+    }
+
+    pub(super) fn spare_memory(&self) -> usize {
+        self.spare_memory
+    }
+
+    /// Runs `work`, which frees all that it claims, however it ends.
+    pub(super) fn scope<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        let spare = self.spare_memory;
+        let result = work(self);
+        self.spare_memory = spare;
+        result
+    }
+
+    fn end_turn_at(&mut self, mark: u64) {
+        self.turn_ends = mark;
+        self.next_mark = self.next_poll.min(self.turn_ends).min(self.limit);
+    }
+
+    #[cold]
+    fn pass_mark(&mut self) -> Run<()> {
+        if self.spent > self.limit {
+            return Err(Halt::Stopped);
+        }
+        if self.spent > self.next_poll {
+            if !(self.keep_going)() {
+                return Err(Halt::Stopped);
+            }
+            self.next_poll = self.spent + POLL_INTERVAL;
+            self.end_turn_at(self.turn_ends);
+        }
+        if self.spent > self.turn_ends { Err(Halt::TurnOver) } else { Ok(()) }
+    }
+}

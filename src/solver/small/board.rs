@@ -1,0 +1,99 @@
+//! Sets of cells in a maze of up to 64, as bits, row by row from the lowest.
+
+use crate::maze::{Maze, Move};
+
+/// A set of cells.
+pub(super) type Cells = u64;
+
+/// The shape of one maze: how its sets of cells shift.
+#[derive(Clone, Copy)]
+pub(super) struct Board {
+    columns: u32,
+    not_first_column: Cells,
+    not_last_column: Cells,
+    /// The cells of the top left corner's checkerboard colour.
+    pub(super) black: Cells,
+}
+
+impl Board {
+    /// `None` if the maze does not fit a word.
+    pub(super) fn of(maze: &Maze) -> Option<Self> {
+        (maze.cells() <= 64).then(|| BY_WIDTH.get(maze.columns() - 1).copied()).flatten()
+    }
+
+    const fn with_columns(columns: u32) -> Self {
+        let mut board = Self { columns, not_first_column: 0, not_last_column: 0, black: 0 };
+        let mut cell = 0;
+        while cell < 64 {
+            let (row, column) = (cell / columns, cell % columns);
+            board.not_first_column |= ((column != 0) as u64) << cell;
+            board.not_last_column |= ((column != columns - 1) as u64) << cell;
+            board.black |= (((row + column) % 2 == 0) as u64) << cell;
+            cell += 1;
+        }
+        board
+    }
+
+    pub(super) fn cell(self, (row, column): (usize, usize)) -> Cells {
+        1 << (row * self.columns as usize + column)
+    }
+
+    /// Every cell moved one step, in the order of [`Move::ALL`]. Bits past the maze may be set.
+    #[inline(always)]
+    pub(super) fn shifts(self, cells: Cells) -> [Cells; 4] {
+        [
+            cells >> self.columns,
+            cells << self.columns,
+            (cells & self.not_first_column) >> 1,
+            (cells & self.not_last_column) << 1,
+        ]
+    }
+
+    /// The cells next to any of `cells`.
+    #[inline(always)]
+    pub(super) fn around(self, cells: Cells) -> Cells {
+        let [up, down, left, right] = self.shifts(cells);
+        (up | down) | (left | right)
+    }
+
+    /// The cells next to at least two, three and four of `cells`.
+    #[inline(always)]
+    pub(super) fn around_several(self, cells: Cells) -> [Cells; 3] {
+        let [up, down, left, right] = self.shifts(cells);
+        let (upright_any, upright_both) = (up | down, up & down);
+        let (level_any, level_both) = (left | right, left & right);
+        [
+            upright_both | level_both | upright_any & level_any,
+            upright_both & level_any | level_both & upright_any,
+            upright_both & level_both,
+        ]
+    }
+
+    /// The move between two neighbouring cells.
+    pub(super) fn step(self, from: Cells, to: Cells) -> Move {
+        let [up, down, left, _] = self.shifts(from);
+        Move::ALL[usize::from(to != up)
+            + usize::from(to & (up | down) == 0)
+            + usize::from(to & (up | down | left) == 0)]
+    }
+}
+
+static BY_WIDTH: [Board; 63] = {
+    let mut boards = [Board::with_columns(1); 63];
+    let mut index = 0;
+    while index < boards.len() {
+        boards[index] = Board::with_columns(index as u32 + 1);
+        index += 1;
+    }
+    boards
+};
+
+/// Each cell of a set alone, lowest first.
+#[inline(always)]
+pub(super) fn each(mut cells: Cells) -> impl Iterator<Item = Cells> {
+    std::iter::from_fn(move || {
+        let lowest = cells & cells.wrapping_neg();
+        cells ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}
