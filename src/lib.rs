@@ -13,10 +13,12 @@
 
 mod cli;
 mod client;
+mod config;
 mod contest;
 mod maze;
 mod pool;
 mod rpc;
+mod server;
 mod solver;
 
 #[doc(hidden)]

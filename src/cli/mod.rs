@@ -6,6 +6,7 @@ mod exit;
 mod generate;
 mod input;
 mod options;
+mod serve;
 mod solve;
 mod status;
 mod validate;
@@ -31,6 +32,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Arguments),
     Solve(solve::Arguments),
     Status(status::Arguments),
     Check(check::Arguments),
@@ -51,6 +53,7 @@ pub fn run() -> ExitCode {
         Err(error) => error.exit(),
     };
     match command {
+        Command::Serve(arguments) => exit::report(serve::run(arguments)),
         Command::Solve(arguments) => exit::report(solve::run(&arguments)),
         Command::Status(arguments) => exit::report(status::run(&arguments)),
         Command::Check(arguments) => check::run(&arguments),

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::backlog::{CallId, Lane};
@@ -22,7 +22,7 @@ pub(crate) enum Priority {
 /// One caller's claim on the pool, which all its calls draw on.
 #[derive(Debug)]
 pub(crate) struct Share {
-    weight: AtomicU64,
+    weight: AtomicU32,
     /// Nanoseconds of CPU over the weight, for each lane. Changed only under the backlog's lock.
     used: [AtomicU64; 2],
 }
@@ -30,15 +30,19 @@ pub(crate) struct Share {
 impl Share {
     /// `weight` is at least 1.
     pub(crate) fn new(weight: u32) -> Self {
-        Self { weight: AtomicU64::new(weight.into()), used: Default::default() }
+        Self { weight: AtomicU32::new(weight), used: Default::default() }
+    }
+
+    pub(crate) fn weight(&self) -> u32 {
+        self.weight.load(Relaxed)
     }
 
     pub(crate) fn set_weight(&self, weight: u32) {
-        self.weight.store(weight.into(), Relaxed);
+        self.weight.store(weight, Relaxed);
     }
 
     fn price(&self, cpu: Duration) -> u64 {
-        cpu.as_nanos() as u64 / self.weight.load(Relaxed)
+        cpu.as_nanos() as u64 / u64::from(self.weight())
     }
 }
 

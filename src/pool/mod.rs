@@ -25,6 +25,7 @@ pub(crate) use call::Call;
 pub(crate) use fair::{Priority, Share};
 pub(crate) use job::{Fault, Job, Solved, Usage};
 pub(crate) use ordered::{Answers, Feed};
+pub(crate) use runner::thread_cpu_time;
 
 use backlog::Lane;
 use worker::Shared;

@@ -91,6 +91,7 @@ impl Runner {
     }
 }
 
-fn thread_cpu_time() -> Duration {
+/// The CPU time that this thread has used.
+pub(crate) fn thread_cpu_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().expect("CPU time is never negative")
 }

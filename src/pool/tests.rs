@@ -82,9 +82,11 @@ fn other_workers_go_on_past_a_slow_case_and_dropping_the_answers_cancels_it() {
     let pool = Pool::start(settings(2)).unwrap();
     let (mut feed, answers) = pool.ordered(FOR_EVER);
     let mut cases = vec![small(5); 5000];
-    (cases[0], cases[1]) = (endless(), endless());
+    cases[0] = endless();
     assert!(feed.submit(&mut cases));
-    wait_for(&pool, 4998, 2);
+    wait_for(&pool, 0, 1);
+    assert!(feed.submit(&mut vec![endless(); 2]));
+    wait_for(&pool, 1, 2);
     drop(answers);
     wait_for(&pool, 0, 0);
     assert!(!feed.submit(&mut vec![small(5)]));

@@ -6,7 +6,14 @@ pub(crate) mod proto {
     tonic::include_proto!("tempter.v1");
 }
 
+mod codec;
 mod convert;
+mod fields;
+mod request;
+
+pub(crate) use codec::RawRequests;
+pub(crate) use convert::{Reply, duration};
+pub(crate) use request::{Batch, Envelope, GradeMessage, SolveMessage, Task, Test};
 
 /// The proto and its imports, for reflection.
 pub(crate) const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
