@@ -1,0 +1,120 @@
+//! Calls that end early, and what they leave behind.
+
+use std::io::Read;
+
+use tokio::io::copy_bidirectional;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+use tonic::Code;
+
+use crate::common::cases::*;
+use crate::common::proto::Verdict;
+use crate::common::{Client, Daemon, PATIENCE};
+
+const ONE_WORKER: &str = "pool.workers = 1";
+
+/// A connection through a relay, which stops relaying when the sender is dropped, and closes its
+/// sockets when its result is.
+async fn relayed(daemon: &Daemon) -> (Client, oneshot::Sender<()>, JoinHandle<[TcpStream; 2]>) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let mut far = TcpStream::connect(&daemon.address).await.unwrap();
+    let (running, stopped) = oneshot::channel();
+    let relay = tokio::spawn(async move {
+        let (mut near, _) = listener.accept().await.unwrap();
+        tokio::select! {
+            _ = copy_bidirectional(&mut near, &mut far) => {}
+            _ = stopped => {}
+        }
+        [near, far]
+    });
+    (Client::connect(&address).await, running, relay)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cancel_stops_the_calls_running_and_queued_cases_and_no_others() {
+    let daemon = Daemon::start(ONE_WORKER);
+    let client = daemon.client().await;
+    let cancelled = client.solve(vec![endless(); 5]).await;
+    daemon.await_load(1, 4);
+    let mut other = client.solve([lasting(20)]).await;
+    daemon.await_load(1, 5);
+
+    drop(cancelled);
+    assert_eq!(other.next().await.verdict(), Verdict::TimeLimitExceeded);
+    daemon.await_load(0, 0);
+    assert_eq!(daemon.logged("code", "Cancelled")["cases"], 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cancel_stops_a_batch() {
+    let daemon = Daemon::start(ONE_WORKER);
+    let client = daemon.client().await;
+    let call = tokio::spawn({
+        let client = client.clone();
+        async move { client.batch(vec![endless(); 5]).await }
+    });
+    daemon.await_load(1, 4);
+    call.abort();
+    daemon.await_load(0, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_daemon_enforces_a_deadline_itself() {
+    let daemon = Daemon::start(ONE_WORKER);
+    // tonic's client watches this only until the response's headers come.
+    let client = daemon.client().await.with("grpc-timeout", "1500m");
+    let (mut busy, mut idle) = (client.solve(vec![endless(); 5]).await, client.solve([]).await);
+    assert_eq!(client.batch(vec![endless()]).await.unwrap_err().code(), Code::DeadlineExceeded);
+    for stream in [&mut busy, &mut idle] {
+        let (responses, status) = stream.rest().await;
+        assert_eq!((responses.len(), status.code()), (0, Code::DeadlineExceeded));
+    }
+    daemon.await_load(0, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dropped_connection_stops_its_cases() {
+    let daemon = Daemon::start(ONE_WORKER);
+    let (client, running, relay) = relayed(&daemon).await;
+    let _stream = client.solve(vec![endless(); 5]).await;
+    daemon.await_load(1, 4);
+    drop(running);
+    drop(relay.await);
+    daemon.await_load(0, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn keepalive_finds_a_dead_peer_and_one_that_never_speaks() {
+    let daemon = Daemon::start(
+        "pool.workers = 1\nserver = { keepalive_interval = '100ms', keepalive_timeout = '2s' }",
+    );
+    let mut silent = std::net::TcpStream::connect(&daemon.address).unwrap();
+    let (client, running, _relay) = relayed(&daemon).await;
+    let _stream = client.solve(vec![endless(); 5]).await;
+    daemon.await_load(1, 4);
+    drop(running);
+    daemon.await_load(0, 0);
+
+    silent.set_read_timeout(Some(PATIENCE)).unwrap();
+    silent.read_to_end(&mut Vec::new()).unwrap();
+    daemon.await_metric("open_connections", 0);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_thousand_streams_dropped_at_random_leave_nothing_behind() {
+    use crate::common::{churn, wait_for};
+
+    let daemon = Daemon::start("pool = { workers = 2, queue = 16 }");
+    let held = || (daemon.metric("runtime_tasks") as usize, daemon.threads_and_descriptors());
+    // A scrape holds a task and a descriptor for a moment after it has been read.
+    let at_rest = (0..50).map(|_| held()).min().unwrap();
+    churn(&daemon, 1000).await;
+    daemon.await_load(0, 0);
+    daemon.await_metric("open_streams", 0);
+    daemon.await_metric("open_connections", 0);
+    wait_for("tasks, threads and descriptors to go", || (held() == at_rest).then_some(()));
+    assert_eq!(daemon.metric("calls_total"), 1000.0);
+}
