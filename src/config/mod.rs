@@ -18,11 +18,11 @@ use tracing::level_filters::LevelFilter;
 
 pub(crate) use access::{Attribute, Auth, Credential, Tls, read_token};
 pub(crate) use source::read_text;
-pub(crate) use value::address;
+pub(crate) use value::{address, duration, duration_or_zero, size};
 
 use crate::maze::Maze;
 use source::{Document, Section};
-use value::{count, duration, size};
+use value::count;
 
 /// What the command line says, kept so that a reload reads the same file under the same flags.
 #[derive(Clone, Debug, Default)]
@@ -131,7 +131,7 @@ impl Fixed {
             document.section("server", |keys| {
                 Ok((
                     keys.get("listen", address)?,
-                    keys.get("drain_timeout", value::duration_or_zero)?,
+                    keys.get("drain_timeout", duration_or_zero)?,
                     keys.get("keepalive_interval", duration)?,
                     keys.get("keepalive_timeout", duration)?,
                 ))

@@ -16,14 +16,14 @@ pub(crate) fn address(text: &str) -> Result<SocketAddr> {
     text.to_socket_addrs().with_context(expected)?.next().with_context(expected)
 }
 
-pub(super) fn duration_or_zero(text: &str) -> Result<Duration> {
+pub(crate) fn duration_or_zero(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text)
         .with_context(|| format!("{text:?} is not a time such as \"500ms\" or \"2s\""))?;
     ensure!(time <= LONGEST, "{text} is more than a week");
     Ok(time)
 }
 
-pub(super) fn duration(text: &str) -> Result<Duration> {
+pub(crate) fn duration(text: &str) -> Result<Duration> {
     let time = duration_or_zero(text)?;
     ensure!(!time.is_zero(), "it must be more than zero");
     Ok(time)
@@ -36,7 +36,7 @@ pub(super) fn count(most: usize) -> impl Fn(&str) -> Result<usize> {
     }
 }
 
-pub(super) fn size(least: usize, most: usize) -> impl Fn(&str) -> Result<usize> {
+pub(crate) fn size(least: usize, most: usize) -> impl Fn(&str) -> Result<usize> {
     move |text| {
         let size: ByteSize =
             text.parse().map_err(|_| anyhow!("{text:?} is not a size such as \"512MiB\""))?;

@@ -25,11 +25,7 @@ impl From<Solved> for Reply {
 impl Reply {
     pub(crate) fn verdict(&self) -> proto::Verdict {
         match self {
-            Self::Tried(Ok(Verdict::Yes(_)), _) => proto::Verdict::Yes,
-            Self::Tried(Ok(Verdict::No(_)), _) => proto::Verdict::No,
-            Self::Tried(Ok(Verdict::Stopped), _) => proto::Verdict::TimeLimitExceeded,
-            Self::Tried(Ok(Verdict::OutOfMemory), _) => proto::Verdict::MemoryLimitExceeded,
-            Self::Tried(Err(_), _) => proto::Verdict::InternalError,
+            Self::Tried(verdict, _) => verdict.into(),
             Self::Invalid(_) => proto::Verdict::InvalidCase,
         }
     }
@@ -65,6 +61,18 @@ impl Reply {
 /// Any time that a limit or a clock gives fits.
 pub(crate) fn duration(time: Duration) -> prost_types::Duration {
     prost_types::Duration { seconds: time.as_secs() as i64, nanos: time.subsec_nanos() as i32 }
+}
+
+impl From<&Result<Verdict, Fault>> for proto::Verdict {
+    fn from(verdict: &Result<Verdict, Fault>) -> Self {
+        match verdict {
+            Ok(Verdict::Yes(_)) => Self::Yes,
+            Ok(Verdict::No(_)) => Self::No,
+            Ok(Verdict::Stopped) => Self::TimeLimitExceeded,
+            Ok(Verdict::OutOfMemory) => Self::MemoryLimitExceeded,
+            Err(Fault) => Self::InternalError,
+        }
+    }
 }
 
 impl From<Usage> for proto::Usage {

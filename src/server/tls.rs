@@ -28,7 +28,7 @@ pub(super) fn acceptor(tls: Tls) -> Result<TlsAcceptor> {
 
 /// Whom a verified certificate names.
 pub(super) struct Subject {
-    /// As in `CN=grader, O=Contest`.
+    /// As in `CN=grader, O=Contest`. It becomes a metric's label, so it has no control characters.
     pub(super) name: String,
     attributes: Vec<Attribute>,
 }
@@ -41,7 +41,8 @@ impl Subject {
             let key = oid2abbrev(attribute.attr_type(), oid_registry()).ok()?;
             Some((key.to_uppercase(), attribute.as_str().ok()?.to_owned()))
         });
-        Some(Self { name: certificate.subject().to_string(), attributes: attributes.collect() })
+        let name = certificate.subject().to_string().replace(char::is_control, "\u{fffd}");
+        Some(Self { name, attributes: attributes.collect() })
     }
 
     pub(super) fn has_all(&self, attributes: &[Attribute]) -> bool {

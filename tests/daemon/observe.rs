@@ -64,7 +64,7 @@ async fn a_name_or_an_id_cannot_forge_a_line_or_a_label() {
         assert_eq!(responses[0].id, forgery);
 
         let page = daemon.page("/metrics").1;
-        assert!(page.contains(r#"caller="CN=x\",verdict=\"no\"} 9\"#), "{page}");
+        assert!(page.contains(r#"caller="CN=x\",verdict=\"no\"} 9"#), "{page}");
         assert!(page.lines().all(|line| line.starts_with("tempter_") || line.starts_with("# ")));
         assert!(!page.contains('\u{1b}'));
         daemon.signal(Signal::TERM);
