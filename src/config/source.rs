@@ -22,9 +22,12 @@ struct File<'a> {
 }
 
 impl File<'_> {
+    fn lines_before(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
     fn place(&self, offset: usize) -> String {
-        let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        format!("{}, line {line}", self.path.display())
+        format!("{}, line {}", self.path.display(), self.lines_before(offset) + 1)
     }
 }
 
@@ -39,7 +42,7 @@ impl<'a> Document<'a> {
         let file = File { path: path.unwrap_or(Path::new("")), text };
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+            let line = text.lines().nth(file.lines_before(offset)).unwrap_or_default();
             let key = line.split_once('=').map(|(key, _)| format!("{}: ", key.trim()));
             anyhow!("{}: {}{}", file.place(offset), key.unwrap_or_default(), error.message())
         })?;

@@ -12,7 +12,7 @@ use bytes::Bytes;
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, HeaderValue};
 use tokio::sync::watch;
-use tokio::time::{Sleep, sleep_until};
+use tokio::time::timeout_at;
 use tokio_stream::Stream;
 use tokio_stream::wrappers::WatchStream;
 use tonic::{Code, Status, Streaming};
@@ -140,10 +140,11 @@ impl Drop for Call {
 }
 
 fn check_serving(policy: &Policy) -> Result<(), Status> {
-    if policy.draining {
-        return Err(Status::unavailable("the daemon is stopping; send unanswered cases elsewhere"));
-    }
-    Ok(())
+    if policy.draining { Err(stopping()) } else { Ok(()) }
+}
+
+fn stopping() -> Status {
+    Status::unavailable("the daemon is stopping; send unanswered cases elsewhere")
 }
 
 /// Whether the daemon can take one more call from `peer`, whose count includes it.
@@ -165,13 +166,25 @@ pub(super) struct Responses<M> {
     /// Dropped as soon as the call ends, which cancels its cases.
     method: Option<M>,
     call: Call,
-    timer: Option<Pin<Box<Sleep>>>,
+    /// Ends the call at its deadline, or when a drain gives up on it.
+    cut_off: Pin<Box<dyn Future<Output = Status> + Send>>,
 }
 
 impl<M: Method> Responses<M> {
     pub(super) fn new(call: Call, requests: Streaming<Bytes>) -> Self {
-        let timer = call.deadline.map(|deadline| Box::pin(sleep_until(deadline.into())));
-        Self { method: Some(M::new(&call, requests)), call, timer }
+        let (deadline, closing) = (call.deadline, call.daemon.closing.child_token());
+        let cut_off = Box::pin(async move {
+            match deadline {
+                None => closing.cancelled().await,
+                Some(deadline) => {
+                    if timeout_at(deadline.into(), closing.cancelled()).await.is_err() {
+                        return Status::deadline_exceeded("the deadline has passed");
+                    }
+                }
+            }
+            stopping()
+        });
+        Self { method: Some(M::new(&call, requests)), call, cut_off }
     }
 }
 
@@ -179,7 +192,7 @@ impl<M: Method> Stream for Responses<M> {
     type Item = Result<M::Response, Status>;
 
     fn poll_next(self: Pin<&mut Self>, cx: &mut Context) -> Next<M::Response> {
-        let Self { method, call, timer } = self.get_mut();
+        let Self { method, call, cut_off } = self.get_mut();
         let Some(running) = method else { return Poll::Ready(None) };
         let mut next = running.poll_response(call, cx);
         if matches!(next, Poll::Ready(Some(Ok(_)))) {
@@ -187,10 +200,8 @@ impl<M: Method> Stream for Responses<M> {
         }
         call.tally.publish(&call.daemon.metrics, &call.caller.name);
         // A busy call gets here too, at the end of each turn.
-        if next.is_pending()
-            && timer.as_mut().is_some_and(|timer| timer.as_mut().poll(cx).is_ready())
-        {
-            next = Poll::Ready(Some(Err(Status::deadline_exceeded("the deadline has passed"))));
+        if next.is_pending() {
+            next = cut_off.as_mut().poll(cx).map(|status| Some(Err(status)));
         }
         if let Poll::Ready(end) = &next {
             call.ended = Some(if let Some(Err(status)) = end { status.code() } else { Code::Ok });

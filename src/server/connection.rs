@@ -24,8 +24,11 @@ use super::access::Peer;
 use super::routes::Routes;
 use super::tls::Subject;
 
-/// How long a connection has to say goodbye, once it has no more to be sent.
-pub(super) const LINGER: Duration = Duration::from_secs(1);
+/// How long a peer has to take its last statuses and acknowledge that its connection is closing.
+pub(super) const GOODBYE: Duration = Duration::from_millis(500);
+
+/// How long a connection past the limit is kept, to be refused in words.
+const SURPLUS_LIFE: Duration = Duration::from_secs(2);
 
 /// How much of one call's requests may wait unread.
 const STREAM_WINDOW: u32 = 64 << 10;
@@ -42,7 +45,7 @@ const SEND_BUFFER: usize = 64 << 10;
 /// and to check health.
 const SPARE_STREAMS: usize = 32;
 
-/// How many connections past the limit are kept for a moment, to be refused in words.
+/// How many connections past the limit are kept at once. More are closed as they come.
 const SPARE_CONNECTIONS: usize = 64;
 
 /// A client may cancel all its calls the moment it makes them; h2 would allow only 20.
@@ -92,7 +95,7 @@ async fn serve(
 ) -> Result<()> {
     socket.set_nodelay(true)?;
     let fixed = &routes.daemon.fixed;
-    let patience = if is_surplus { LINGER } else { fixed.keepalive_timeout };
+    let patience = if is_surplus { SURPLUS_LIFE } else { fixed.keepalive_timeout };
     let Some(tls) = routes.daemon.policy.borrow().tls.clone() else {
         return serve_http2(socket, Peer::new(address, None, is_surplus), routes).await;
     };
@@ -138,7 +141,7 @@ async fn serve_http2(
 
     let unwanted = async {
         if peer.is_surplus {
-            return sleep(LINGER).await;
+            return sleep(SURPLUS_LIFE).await;
         }
         // Keepalive starts only after HTTP/2's greeting, which a peer might never send.
         sleep(daemon.fixed.keepalive_interval + daemon.fixed.keepalive_timeout).await;
@@ -155,5 +158,5 @@ async fn serve_http2(
         () = unwanted => {}
     }
     connection.as_mut().graceful_shutdown();
-    Ok(timeout(LINGER, connection).await??)
+    Ok(timeout(GOODBYE, connection).await??)
 }

@@ -48,7 +48,7 @@ pub(super) struct Daemon {
     /// The Judge calls that have not yet written their last byte.
     pub(super) calls: TaskTracker,
     pub(super) connections: TaskTracker,
-    /// Tells connections to say goodbye.
+    /// Ends the calls that are left, and tells connections to say goodbye.
     pub(super) closing: CancellationToken,
 }
 

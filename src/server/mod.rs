@@ -28,7 +28,7 @@ use tokio::time::timeout;
 use tracing::{error, info, warn};
 
 use crate::config::{Config, Flags};
-use connection::LINGER;
+use connection::GOODBYE;
 use daemon::Daemon;
 use routes::Routes;
 
@@ -81,20 +81,18 @@ async fn serve(config: Config, flags: &Flags) -> Result<()> {
     // The listener stays open meanwhile, so that probes hear NOT_SERVING and callers UNAVAILABLE.
     daemon.begin_drain().await;
     info!(open_calls = daemon.calls.len(), "draining");
-    let drained = async {
-        daemon.calls.wait().await;
-        accepting.abort();
-        daemon.closing.cancel();
-        daemon.connections.close();
-        let _ = timeout(LINGER, daemon.connections.wait()).await;
-    };
     tokio::select! {
-        _ = timeout(fixed.drain_timeout, drained) => {}
+        _ = timeout(fixed.drain_timeout, daemon.calls.wait()) => {}
         () = stop.next() => {}
     }
-    match daemon.calls.len() {
+    let dropped_calls = daemon.calls.len();
+    accepting.abort();
+    daemon.closing.cancel();
+    daemon.connections.close();
+    let _ = timeout(GOODBYE, daemon.connections.wait()).await;
+    match dropped_calls {
         0 => info!("stopped"),
-        dropped_calls => warn!(dropped_calls, "stopped"),
+        _ => warn!(dropped_calls, "stopped"),
     }
     Ok(())
 }

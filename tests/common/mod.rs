@@ -7,6 +7,7 @@ mod client;
 mod daemon;
 mod flood;
 mod pki;
+mod relay;
 
 /// The generated messages and stubs.
 #[allow(missing_docs, clippy::enum_variant_names, reason = "generated")]
@@ -21,6 +22,7 @@ pub use client::{Client, Exchange};
 pub use daemon::{Daemon, Folder, Setup};
 pub use flood::{Flood, python};
 pub use pki::Authority;
+pub use relay::Relay;
 pub use rustix::process::Signal;
 
 /// How long anything that must happen may take. No test that passes waits for this.

@@ -2,35 +2,13 @@
 
 use std::io::Read;
 
-use tokio::io::copy_bidirectional;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::oneshot;
-use tokio::task::JoinHandle;
 use tonic::Code;
 
 use crate::common::cases::*;
 use crate::common::proto::Verdict;
-use crate::common::{Client, Daemon, PATIENCE};
+use crate::common::{Daemon, PATIENCE, Relay};
 
 const ONE_WORKER: &str = "pool.workers = 1";
-
-/// A connection through a relay, which stops relaying when the sender is dropped, and closes its
-/// sockets when its result is.
-async fn relayed(daemon: &Daemon) -> (Client, oneshot::Sender<()>, JoinHandle<[TcpStream; 2]>) {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    let mut far = TcpStream::connect(&daemon.address).await.unwrap();
-    let (running, stopped) = oneshot::channel();
-    let relay = tokio::spawn(async move {
-        let (mut near, _) = listener.accept().await.unwrap();
-        tokio::select! {
-            _ = copy_bidirectional(&mut near, &mut far) => {}
-            _ = stopped => {}
-        }
-        [near, far]
-    });
-    (Client::connect(&address).await, running, relay)
-}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cancel_stops_the_calls_running_and_queued_cases_and_no_others() {
@@ -77,11 +55,10 @@ async fn the_daemon_enforces_a_deadline_itself() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dropped_connection_stops_its_cases() {
     let daemon = Daemon::start(ONE_WORKER);
-    let (client, running, relay) = relayed(&daemon).await;
+    let (client, mut relay) = Relay::connect(&daemon).await;
     let _stream = client.solve(vec![endless(); 5]).await;
     daemon.await_load(1, 4);
-    drop(running);
-    drop(relay.await);
+    relay.cut().await;
     daemon.await_load(0, 0);
 }
 
@@ -91,10 +68,10 @@ async fn keepalive_finds_a_dead_peer_and_one_that_never_speaks() {
         "pool.workers = 1\nserver = { keepalive_interval = '100ms', keepalive_timeout = '2s' }",
     );
     let mut silent = std::net::TcpStream::connect(&daemon.address).unwrap();
-    let (client, running, _relay) = relayed(&daemon).await;
+    let (client, mut relay) = Relay::connect(&daemon).await;
     let _stream = client.solve(vec![endless(); 5]).await;
     daemon.await_load(1, 4);
-    drop(running);
+    relay.freeze();
     daemon.await_load(0, 0);
 
     silent.set_read_timeout(Some(PATIENCE)).unwrap();

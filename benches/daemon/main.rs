@@ -1,0 +1,57 @@
+//! The daemon's goals of speed and size: `cargo bench --bench daemon [-- PART...]`.
+//!
+//! Each part starts the release binary on loopback. The memory and CPU figures come from Linux's
+//! `/proc`, and `flood` needs `python3` with grpcio and grpcio-tools.
+
+#[path = "../../tests/common/mod.rs"]
+mod common;
+mod conduct;
+mod echo;
+mod load;
+mod report;
+mod size;
+mod speed;
+
+use std::env;
+use std::pin::Pin;
+use std::process::ExitCode;
+
+type Part = fn() -> Pin<Box<dyn Future<Output = ()> + Send>>;
+
+const PARTS: [(&str, Part); 13] = [
+    ("throughput", || Box::pin(speed::throughput())),
+    ("round-trip", || Box::pin(speed::round_trip())),
+    ("queue", || Box::pin(speed::queue_sizes())),
+    ("grade", || Box::pin(speed::grade())),
+    ("scaling", || Box::pin(size::scaling())),
+    ("leaks", || Box::pin(size::leaks())),
+    ("decode", || Box::pin(size::decode())),
+    ("flood", || Box::pin(size::flood())),
+    ("fairness", || Box::pin(conduct::fairness())),
+    ("weights", || Box::pin(conduct::weights())),
+    ("cancel", || Box::pin(conduct::cancel())),
+    ("limit", || Box::pin(conduct::time_limit())),
+    ("accounting", || Box::pin(conduct::accounting())),
+];
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    // Cargo adds `--bench`.
+    let asked: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if asked == [echo::COMMAND] {
+        echo::serve().await;
+    }
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(unknown) = asked.iter().find(|word| !names.contains(&word.as_str())) {
+        eprintln!("there is no part {unknown:?}; the parts are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    for (name, part) in PARTS {
+        if asked.is_empty() || asked.iter().any(|word| word == name) {
+            println!("\n{name}");
+            // On the runtime's own threads, so that the client crosses none for a response.
+            tokio::spawn(part()).await.unwrap();
+        }
+    }
+    ExitCode::from(u8::from(report::any_missed()))
+}
