@@ -15,6 +15,8 @@ mod cli;
 mod client;
 mod config;
 mod contest;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod maze;
 mod pool;
 mod rpc;

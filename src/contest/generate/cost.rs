@@ -1,14 +1,14 @@
 //! What a NO costs a depth-first search that prunes only by parity and Manhattan distance.
 //!
-//! Such a search visits its whole tree, in whatever order it tries the moves. Knuth's estimate of
-//! a tree's size follows random branches down, multiplying the choices met on the way.
+//! Such a search visits its whole tree, in whatever order it tries the moves. The tree's size is
+//! estimated a level at a time, from how many children a sample of that level's nodes have.
 
 use super::Dice;
 use super::draft::Draft;
 
-const PROBES: usize = 192;
+const SAMPLE: usize = 128;
 
-/// About `PROBES` times the nodes visited. The maze must have at most 64 cells.
+/// About how many nodes it visits. The maze must have at most 49 cells.
 pub(super) fn weak_search_cost(draft: &Draft, steps: usize, dice: &mut Dice) -> u64 {
     let cells = 0..draft.size.cells();
     let bit = |cell: usize| 1u64 << cell;
@@ -20,21 +20,27 @@ pub(super) fn weak_search_cost(draft: &Draft, steps: usize, dice: &mut Dice) -> 
         let near_enough = in_reach.iter_mut().skip(draft.manhattan(cell, draft.door));
         near_enough.for_each(|reach| *reach |= bit(cell));
     }
-    let mut nodes = 0u64;
-    for _ in 0..PROBES {
-        let (mut at, mut entered, mut width) = (draft.start, 0, 1u64);
-        for reach in in_reach.iter().rev() {
-            entered |= bit(at);
+    // A walk is where it stands and the cells that it has entered.
+    let mut sample = vec![(draft.start, bit(draft.start))];
+    let (mut nodes, mut width) = (0, 1);
+    for reach in in_reach.iter().rev() {
+        let mut children = Vec::with_capacity(3 * SAMPLE);
+        for &(at, entered) in &sample {
             let mut moves = neighbours[at] & reach & !entered;
-            let choices = moves.count_ones();
-            if choices == 0 {
-                break;
+            while moves != 0 {
+                let to = moves.trailing_zeros() as usize;
+                children.push((to, entered | bit(to)));
+                moves &= moves - 1;
             }
-            width = width.saturating_mul(choices.into());
-            nodes = nodes.saturating_add(width);
-            (0..dice.below(choices as usize)).for_each(|_| moves &= moves - 1);
-            at = moves.trailing_zeros() as usize;
         }
+        if children.is_empty() {
+            break;
+        }
+        width = width * children.len() as u64 / sample.len() as u64;
+        nodes += width;
+        // Neighbours in the list are kin, so even spacing keeps every branch of the family.
+        let (kept, offset) = (children.len().min(SAMPLE), dice.below(children.len()));
+        sample = (0..kept).map(|n| children[(n * children.len() + offset) / kept]).collect();
     }
     nodes
 }

@@ -10,7 +10,7 @@ use crate::solver::{Limits, Solver, Verdict};
 /// Draws before a kind gives way to a plain case, as it must where the size has no room for it.
 const MOST_DRAWS: usize = 400;
 /// Changes tried in the climb towards a costlier maze.
-const CLIMBING_STEPS: usize = 60;
+const CLIMBING_STEPS: usize = 300;
 
 /// A kind of small case.
 #[derive(Clone, Copy)]
@@ -57,8 +57,10 @@ pub(super) enum No {
 }
 
 impl Small {
-    pub(super) const DECK: [Self; 24] = [
+    pub(super) const DECK: [Self; 32] = [
         Self::Yes(Yes::Shortest),
+        Self::Yes(Yes::Shortest),
+        Self::Yes(Yes::AnyLength),
         Self::Yes(Yes::AnyLength),
         Self::Yes(Yes::AnyLength),
         Self::Yes(Yes::AnyLength),
@@ -69,7 +71,13 @@ impl Small {
         Self::Yes(Yes::EveryCell),
         Self::Yes(Yes::EveryCell),
         Self::Yes(Yes::PastAGap),
+        Self::Yes(Yes::PastAGap),
         Self::Yes(Yes::Tiny),
+        Self::Yes(Yes::Tiny),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
+        Self::No(No::Costly),
         Self::No(No::Costly),
         Self::No(No::Costly),
         Self::No(No::Costly),
@@ -183,7 +191,8 @@ impl Workshop {
     fn climb(&mut self, draft: &mut Draft, dice: &mut Dice) -> Option<usize> {
         let mut best = self.cost_and_steps(draft, dice)?;
         for _ in 0..CLIMBING_STEPS {
-            let changed = change(draft, dice);
+            // One change alone often makes a YES, which a second can undo.
+            let changed = (0..dice.within(1..=3)).fold(draft.clone(), |it, _| change(it, dice));
             if let Some(found) = self.cost_and_steps(&changed, dice).filter(|&found| found > best) {
                 (*draft, best) = (changed, found);
             }
@@ -222,18 +231,17 @@ impl Workshop {
 }
 
 /// Moves `S`, `D` or a wall, or adds or removes a wall.
-fn change(draft: &Draft, dice: &mut Dice) -> Draft {
-    let mut changed = draft.clone();
+fn change(mut draft: Draft, dice: &mut Dice) -> Draft {
     let cells = 0..draft.size.cells();
     let floor = dice.pick(cells.clone().filter(|&cell| draft.open[cell] && !draft.is_end(cell)));
     let wall = dice.pick(cells.filter(|&cell| !draft.open[cell]));
     match (dice.below(6), floor, wall) {
-        (0, Some(floor), _) => changed.start = floor,
-        (1, Some(floor), _) => changed.door = floor,
-        (2 | 3, Some(floor), Some(wall)) => changed.open.swap(floor, wall),
-        (4, Some(floor), _) => changed.wall_up(floor),
-        (_, _, Some(wall)) => changed.open[wall] = true,
+        (0, Some(floor), _) => draft.start = floor,
+        (1, Some(floor), _) => draft.door = floor,
+        (2 | 3, Some(floor), Some(wall)) => draft.open.swap(floor, wall),
+        (4, Some(floor), _) => draft.wall_up(floor),
+        (_, _, Some(wall)) => draft.open[wall] = true,
         _ => {}
     }
-    changed
+    draft
 }

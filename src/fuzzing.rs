@@ -1,0 +1,153 @@
+//! What the targets in `fuzz/` run. Each compares a reader with a second opinion, so a misreading
+//! is a finding as much as a crash is.
+
+use std::fmt::Write;
+use std::io::{self, Read};
+
+use bytes::Bytes;
+use prost::Message;
+
+use crate::config::Limits;
+use crate::contest::{AnswerKey, Bounds, Comparison, Outcome, TestFile, validate};
+use crate::maze::text::CaseReader;
+use crate::maze::{Case, DoorRule, Maze, Walk};
+use crate::rpc::{Batch, GradeMessage, SolveMessage, Test, proto};
+use crate::solver::{Reason, Verdict};
+
+const MAX_CELLS: usize = 1 << 12;
+
+/// Gives a byte a read, which cuts every character, word and line.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(&mut buffer[..1])
+    }
+}
+
+fn assert_printable(message: &str) {
+    assert!(message.len() <= 1024 && !message.contains(char::is_control), "{message:?}");
+}
+
+/// Contest text reads the same however it arrives, and the same as its clean form.
+pub fn contest_text(bytes: &[u8]) {
+    fn read(source: impl Read) -> Vec<Result<Case, String>> {
+        let cases = CaseReader::new(source, DoorRule::Exact, MAX_CELLS);
+        cases.map(|case| case.map_err(|error| error.to_string())).collect()
+    }
+    let mut cases = read(bytes);
+    assert_eq!(cases, read(Trickle(bytes)));
+    if let Some(Err(message)) = cases.pop_if(|last| last.is_err()) {
+        assert_printable(&message);
+    }
+
+    let mut clean = String::new();
+    for case in cases.iter().flatten() {
+        let maze = case.maze();
+        write!(clean, "{} {} {}\n{maze}", maze.rows(), maze.columns(), case.steps()).unwrap();
+    }
+    clean += "0 0 0\n";
+    assert_eq!(cases, read(clean.as_bytes()));
+
+    match validate(bytes, Bounds { min_side: 1, max_side: 64, max_steps: u32::MAX }) {
+        Ok(()) => {
+            assert_eq!(bytes, clean.as_bytes());
+            assert!(TestFile::new(bytes, DoorRule::Exact, MAX_CELLS).all(|case| case.is_ok()));
+        }
+        Err(error) => assert_printable(&error.to_string()),
+    }
+}
+
+/// An output gets the outcome that splitting it into words gives. The first byte sets the scene.
+pub fn output(bytes: &[u8]) {
+    let Some((&scene, output)) = bytes.split_first() else { return };
+    let how = Comparison { case_sensitive: scene & 1 != 0, truncated: scene & 2 != 0 };
+    let answers: Vec<_> =
+        (2..8).map(|bit| if scene >> bit & 1 == 1 { "YES" } else { "NO" }).collect();
+    let mut key = AnswerKey::default();
+    for &answer in &answers {
+        let (yes, no) = (Verdict::Yes(Walk::default()), Verdict::No(Reason::Parity));
+        key.push(if answer == "YES" { &yes } else { &no }).unwrap();
+    }
+    let judgement = key.grade(output, how).unwrap();
+    assert_eq!(judgement, key.grade(Trickle(output), how).unwrap());
+    assert_printable(&judgement.message);
+    assert_printable(&judgement.jury_message);
+    if how.truncated {
+        return assert_ne!(judgement.outcome, Outcome::Accepted);
+    }
+
+    let mut text = encoding_rs::UTF_8.decode(output).0.into_owned();
+    if !how.case_sensitive {
+        text.make_ascii_uppercase();
+    }
+    let spaces = [' ', '\t', '\n', '\x0b', '\x0c', '\r'];
+    let words: Vec<_> = text.split(spaces).filter(|word| !word.is_empty()).collect();
+    let fault = (0..=answers.len()).find(|&at| words.get(at) != answers.get(at));
+    let expected = match fault.map(|at| words.get(at)) {
+        None => Outcome::Accepted,
+        Some(None | Some(&("YES" | "NO"))) => Outcome::WrongAnswer,
+        Some(Some(_)) => Outcome::FormatError,
+    };
+    assert_eq!(judgement.outcome, expected);
+    assert_eq!(judgement.first_wrong_case, fault.filter(|&at| at < answers.len()).map(|at| at + 1));
+}
+
+/// Bytes make the same request as prost makes of them, wherever both make one.
+pub fn protobuf(bytes: &[u8]) {
+    let limits = Limits::default();
+    if let Ok(request) = proto::SolveRequest::decode(bytes) {
+        assert_same_request(SolveMessage::read(bytes, &limits), &request, &limits);
+    } else if let Err(invalid) = SolveMessage::read(bytes, &limits).task {
+        assert_printable(&invalid.to_string());
+    }
+
+    let shared = Bytes::copy_from_slice(bytes);
+    if let Ok(mut batch) = Batch::read(shared.clone()) {
+        let messages: Vec<_> = std::iter::from_fn(|| batch.next(&limits)).collect();
+        assert_eq!(messages.len(), batch.requests());
+        if let Ok(proto::BatchSolveRequest { requests }) = Message::decode(bytes) {
+            assert_eq!(messages.len(), requests.len());
+            for (message, request) in messages.into_iter().zip(&requests) {
+                assert_same_request(message, request, &limits);
+            }
+        }
+    }
+
+    let message = GradeMessage::read(&shared, &limits);
+    if let (Ok(test), Ok(request)) = (message.test, proto::GradeRequest::decode(bytes)) {
+        let test = match test {
+            Test::New { input, .. } => proto::grade_request::Test::Input(input.into()),
+            Test::Same { .. } => proto::grade_request::Test::SameInput(true),
+        };
+        assert_eq!(
+            (message.id, Some(test), &message.output[..]),
+            (request.id, request.test, &request.output[..])
+        );
+        assert_eq!(
+            (message.output_truncated, message.case_sensitive),
+            (request.output_truncated, request.case_sensitive)
+        );
+    }
+}
+
+fn assert_same_request(message: SolveMessage, request: &proto::SolveRequest, limits: &Limits) {
+    let is_periodic = request.door() == proto::DoorRule::Periodic;
+    let door_rule = if is_periodic { DoorRule::Periodic } else { DoorRule::Exact };
+    let case = Maze::from_rows_within(&request.rows, limits.max_cells)
+        .and_then(|maze| Case::new(maze, request.steps, door_rule));
+    assert!(request.id.starts_with(&message.envelope.id));
+    match message.task {
+        Ok(task) => {
+            assert_eq!(Ok(task.case), case);
+            let asked = request.time_limit.map_or(Ok(limits.time_limit), TryFrom::try_from);
+            assert_eq!(asked, Ok(task.time_limit));
+            let envelope = message.envelope;
+            assert_eq!(
+                (&envelope.id, envelope.want_path, envelope.unordered),
+                (&request.id, request.want_path, request.unordered)
+            );
+        }
+        Err(invalid) => assert_printable(&invalid.to_string()),
+    }
+}
