@@ -1,16 +1,15 @@
 //! Flags that several commands share.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use bytesize::ByteSize;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use super::exit::Stop;
 use crate::client::{Access, Target};
+use crate::config::{self, read_text, read_token};
 use crate::maze::{DoorRule, Maze};
 
 /// How cases are read and solved.
@@ -20,7 +19,7 @@ pub(super) struct Rules {
     #[arg(long, value_name = "RULE", default_value = "exact", ignore_case = true)]
     door: Door,
     /// CPU time for each case, such as 500ms [default: 1s, or the daemon's]
-    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
+    #[arg(long, value_name = "TIME", value_parser = config::duration)]
     pub(super) time_limit: Option<Duration>,
     /// Memory for each case
     #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = memory)]
@@ -53,18 +52,8 @@ impl Rules {
     }
 }
 
-pub(super) fn positive_duration(text: &str) -> anyhow::Result<Duration> {
-    let duration = humantime::parse_duration(text)?;
-    anyhow::ensure!(!duration.is_zero(), "it must be more than zero");
-    Ok(duration)
-}
-
-fn memory(text: &str) -> Result<usize, String> {
-    let size: ByteSize = text.parse()?;
-    if size < ByteSize::mib(1) {
-        return Err("it must be at least 1MiB; a bare number is bytes".into());
-    }
-    Ok(size.as_u64().try_into().unwrap_or(usize::MAX))
+fn memory(text: &str) -> anyhow::Result<usize> {
+    config::size(1 << 20, usize::MAX)(text)
 }
 
 /// How to be let in by the daemon that the command's `server` flag names.
@@ -99,17 +88,12 @@ impl AccessFiles {
     fn read(&self) -> anyhow::Result<Access> {
         let read = |path: &Option<PathBuf>| path.as_deref().map(read_text).transpose();
         Ok(Access {
-            token: read(&self.token_file)?.map(|token| token.trim().to_owned()),
+            token: self.token_file.as_deref().map(read_token).transpose()?,
             authority: read(&self.tls_ca)?,
             certificate_and_key: read(&self.tls_cert)?.zip(read(&self.tls_key)?),
             server_name: self.tls_name.clone(),
         })
     }
-}
-
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = fs::read(path).with_context(|| path.display().to_string())?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// What Polygon and other users of testlib tell a checker or a validator.

@@ -8,9 +8,9 @@ use tokio::runtime;
 use tonic_health::pb::health_check_response::ServingStatus;
 
 use super::exit::{self, Stop};
-use super::options::{AccessFiles, positive_duration};
-use crate::client;
+use super::options::AccessFiles;
 use crate::rpc::proto::GetInfoResponse;
+use crate::{client, config};
 
 /// Show a daemon's health and limits
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "URL")]
     server: String,
     /// How long to wait for it
-    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = positive_duration)]
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = config::duration)]
     timeout: Duration,
     #[command(flatten)]
     access: AccessFiles,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::stream::{BoxStream, SelectAll};
 use futures_util::{FutureExt, StreamExt};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::error::Failure;
 use super::lane::{Event, Lane};
@@ -17,6 +17,7 @@ use crate::rpc::proto::SolveResponse;
 
 /// What the cases read and not yet delivered may hold: some thousands of small ones.
 const WINDOW_BYTES: usize = 8 << 20;
+const HANG_UP_TIME: Duration = Duration::from_secs(1);
 
 /// Ends when `runs` has and all its cases are delivered, or when nobody takes answers any more.
 pub(super) async fn run(
@@ -30,12 +31,16 @@ pub(super) async fn run(
     // The answers that came before a failure are still good.
     let (answers, _) = dispatcher.take_ready();
     let _ = deliver.send(answers).await;
+    if ending.is_ok() && dispatcher.window.is_empty() {
+        dispatcher.hang_up().await;
+    }
     ending
 }
 
 struct Slot {
     entry: Entry,
-    response: Option<SolveResponse>,
+    /// A failure that resending cannot mend waits its turn too, behind the answers before it.
+    response: Option<Result<SolveResponse, Failure>>,
 }
 
 impl Slot {
@@ -57,6 +62,8 @@ struct Dispatcher {
     delivered: u64,
     /// Cases on no lane, in order.
     unsent: Vec<u64>,
+    /// Whether any call has been taken.
+    was_let_in: bool,
 }
 
 impl Dispatcher {
@@ -70,6 +77,7 @@ impl Dispatcher {
             window_bytes: 0,
             delivered: 0,
             unsent: Vec::new(),
+            was_let_in: false,
         }
     }
 
@@ -111,6 +119,12 @@ impl Dispatcher {
         Ok(())
     }
 
+    /// Closes the sending sides and lets the daemons end the calls, so that they log no cancel.
+    async fn hang_up(mut self) {
+        self.lanes.clear();
+        let _ = timeout(HANG_UP_TIME, self.events.count()).await;
+    }
+
     fn admit(&mut self, run: Vec<Entry>) {
         for entry in run {
             let slot = Slot { entry, response: None };
@@ -138,11 +152,14 @@ impl Dispatcher {
 
     fn note(&mut self, (number, event): (usize, Event)) -> Result<(), ClientError> {
         match event {
-            Event::Opened => self.lanes[number].opened(),
+            Event::Opened => {
+                self.was_let_in = true;
+                self.lanes[number].opened();
+            }
             Event::Answered(response) => {
                 let case = self.lanes[number].answered(response.index);
                 let case = case.ok_or_else(|| ClientError::Nonsense("it is out of turn".into()))?;
-                self.window[(case - self.delivered) as usize].response = Some(response);
+                self.window[(case - self.delivered) as usize].response = Some(Ok(response));
                 self.lanes.iter_mut().for_each(|lane| lane.wasted = Duration::ZERO);
             }
             Event::Broke(failure) => self.recover(number, failure)?,
@@ -154,14 +171,17 @@ impl Dispatcher {
         let Options { retry_for, .. } = self.options;
         let wasted = self.lanes[number].wasted;
         let unanswered = self.lanes[number].broke();
-        if unanswered.is_empty() {
+        let Some(first) = unanswered.iter().min() else { return Ok(()) };
+        if !failure.may_pass() {
+            self.window[(first - self.delivered) as usize].response = Some(Err(failure));
             return Ok(());
         }
-        if !failure.may_pass() {
-            return Err(failure.into());
-        }
         if wasted >= retry_for && !self.lanes.iter().any(Lane::is_working) {
-            return Err(ClientError::GaveUp { after: retry_for, last: failure });
+            return Err(if failure.is_hang_up() && !self.was_let_in {
+                ClientError::ShutOut(failure)
+            } else {
+                ClientError::GaveUp { after: retry_for, last: failure }
+            });
         }
         self.unsent.extend(unanswered);
         self.unsent.sort_unstable();
@@ -175,7 +195,8 @@ impl Dispatcher {
             && let Some(slot) = self.window.pop_front()
         {
             self.window_bytes -= slot.bytes();
-            match wire::answer(self.delivered, slot.entry, response, &self.options) {
+            let answer = |it| wire::answer(self.delivered, slot.entry, it, &self.options);
+            match response.map_err(ClientError::from).and_then(answer) {
                 Ok(answer) => answers.push(answer),
                 Err(error) => {
                     self.window.clear();

@@ -16,6 +16,13 @@ pub(crate) enum ClientError {
     Refused(#[from] Failure),
     #[error("gave up after {} with no answer: {last}", humantime::format_duration(*after))]
     GaveUp { after: Duration, last: Failure },
+    /// In TLS 1.3 a client's certificate is refused after its handshake has ended, and the alert
+    /// that says so is often lost with the connection.
+    #[error(
+        "every connection was closed before it took a call, as when TLS or a client certificate \
+         is missing or wrong: {0}"
+    )]
+    ShutOut(Failure),
     #[error("the daemon's response makes no sense: {0}")]
     Nonsense(String),
 }
@@ -32,6 +39,11 @@ impl Failure {
             self.0.code(),
             Unavailable | ResourceExhausted | Unknown | Internal | Cancelled | Aborted
         ) && !self.causes().any(is_tls_refusal)
+    }
+
+    /// Whether a connection was made, and then lost without a status.
+    pub(super) fn is_hang_up(&self) -> bool {
+        self.0.code() != Code::Unavailable && self.0.source().is_some()
     }
 
     fn causes(&self) -> impl Iterator<Item = &(dyn Error + 'static)> {

@@ -11,6 +11,9 @@ use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// A connection that stays silent for this long, and as long again after a ping, is dead.
 const KEEPALIVE: Duration = Duration::from_secs(10);
+/// h2 drops a connection whose small unread frames outweigh half of this, and a burst of answers
+/// may be a frame each. What is really held is bounded by the cases that were sent.
+const CONNECTION_WINDOW: u32 = 64 << 20;
 
 /// The client's side of TLS and tokens. Certificates and keys are PEM.
 #[derive(Default)]
@@ -42,6 +45,7 @@ impl Target {
         let scheme = uri.scheme_str().map(str::to_owned);
         let mut endpoint = Endpoint::from(uri)
             .connect_timeout(CONNECT_TIMEOUT)
+            .initial_connection_window_size(CONNECTION_WINDOW)
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE);
         match scheme.as_deref() {

@@ -5,19 +5,18 @@ use std::time::Duration;
 use super::{ClientError, Entry, Options};
 use crate::maze::{Case, Move, Walk};
 use crate::pool::{Fault, Solved, Usage};
+use crate::rpc;
 use crate::rpc::proto::{self, SolveRequest, SolveResponse};
 use crate::solver::{Reason, Verdict};
 
 pub(super) fn request(case: &Case, options: &Options) -> SolveRequest {
     let maze = case.maze();
     let row = |row| (0..maze.columns()).map(|column| maze.letter((row, column))).collect();
-    // The daemon refuses a limit that is too long, with a better message than overflow could give.
-    let longest = prost_types::Duration { seconds: i64::MAX, nanos: 0 };
     SolveRequest {
         rows: (0..maze.rows()).map(row).collect(),
         steps: case.steps(),
         door: proto::DoorRule::from(case.door_rule()).into(),
-        time_limit: options.time_limit.map(|limit| limit.try_into().unwrap_or(longest)),
+        time_limit: options.time_limit.map(rpc::duration),
         want_path: options.want_walks,
         ..SolveRequest::default()
     }

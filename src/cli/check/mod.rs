@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::exit;
 use super::options::{Rules, TestlibLabels};
 use crate::contest::{AnswerKey, Comparison, Judgement, Outcome, TestFile};
+use crate::pool::thread_cpu_time;
 use crate::solver::{Limits, Solver};
 
 /// Grade a contestant's output, as a testlib checker or an ICPC output validator
@@ -103,8 +103,4 @@ fn check_answer(key: &AnswerKey, path: &Path) -> anyhow::Result<()> {
     let judgement = key.grade(answer, Comparison::default())?;
     ensure!(judgement.outcome == Outcome::Accepted, judgement.jury_message);
     Ok(())
-}
-
-fn thread_cpu_time() -> std::time::Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().expect("CPU time is never negative")
 }

@@ -17,6 +17,7 @@ use super::exit::Stop;
 use super::input::Input;
 use super::options::{AccessFiles, Rules};
 use crate::client::{self, ClientError};
+use crate::config;
 use crate::pool::{Pool, Priority, Settings, Solved};
 use crate::solver::Verdict;
 use print::Style;
@@ -56,7 +57,7 @@ pub(super) struct Arguments {
     priority: Urgency,
     /// How long to go on resending while no answer comes
     #[arg(long, value_name = "TIME", default_value = "10s", requires = "server")]
-    #[arg(value_parser = humantime::parse_duration)]
+    #[arg(value_parser = config::duration_or_zero)]
     retry_for: Duration,
     #[command(flatten)]
     access: AccessFiles,
@@ -69,7 +70,8 @@ enum Urgency {
 }
 
 fn jobs() -> impl TypedValueParser<Value = NonZeroUsize> {
-    RangedU64ValueParser::<usize>::from(1..=1024).try_map(NonZeroUsize::try_from)
+    RangedU64ValueParser::<usize>::from(1..=config::MOST_WORKERS as u64)
+        .try_map(NonZeroUsize::try_from)
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {

@@ -47,19 +47,17 @@ struct Record {
 
 impl Record {
     fn of(Solved { tag, verdict, usage, .. }: &Solved) -> Self {
-        let (verdict, path, reason) = match verdict {
-            Ok(Verdict::Yes(walk)) => (proto::Verdict::Yes, Some(walk.to_string()), None),
-            Ok(Verdict::No(reason)) => (proto::Verdict::No, None, Some((*reason).into())),
-            Ok(Verdict::Stopped) => (proto::Verdict::TimeLimitExceeded, None, None),
-            Ok(Verdict::OutOfMemory) => (proto::Verdict::MemoryLimitExceeded, None, None),
-            Err(_) => (proto::Verdict::InternalError, None, None),
+        let (path, reason) = match verdict {
+            Ok(Verdict::Yes(walk)) => (Some(walk.to_string()), None),
+            Ok(Verdict::No(reason)) => (None, Some(proto::Reason::from(*reason))),
+            _ => (None, None),
         };
         let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
         Self {
             case: tag + 1,
-            verdict: verdict.as_str_name().trim_start_matches("VERDICT_"),
+            verdict: proto::Verdict::from(verdict).as_str_name().trim_start_matches("VERDICT_"),
             path,
-            reason: reason.map(|it: proto::Reason| it.as_str_name().trim_start_matches("REASON_")),
+            reason: reason.map(|reason| reason.as_str_name().trim_start_matches("REASON_")),
             queue_us: micros(usage.queue_time),
             wall_us: micros(usage.wall_time),
             cpu_us: micros(usage.cpu_time),

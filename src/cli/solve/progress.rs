@@ -38,7 +38,7 @@ impl Progress {
                 ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
             });
             let seconds = busy_for.as_secs();
-            line.set_message(format!("{answered} of {read} cases read are answered ({seconds}s)"));
+            line.set_message(format!("answered {answered} of the {read} cases read ({seconds}s)"));
             line.tick();
         }
     }

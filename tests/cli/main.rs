@@ -1,0 +1,9 @@
+//! The commands that need no daemon, from outside the process.
+
+mod check;
+mod generate;
+mod help;
+mod mistakes;
+mod run;
+mod solve;
+mod validate;

@@ -1,0 +1,12 @@
+//! `tempter solve --server` and `tempter status`, against real daemons.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../cli/run.rs"]
+mod run;
+
+mod access;
+mod nginx;
+mod resend;
+mod solve;
+mod status;
