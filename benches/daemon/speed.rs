@@ -50,7 +50,7 @@ pub(crate) async fn round_trip() {
 
 /// What the default of `pool.queue` is chosen by: a stream in which some cases go to the workers.
 pub(crate) async fn queue_sizes() {
-    let cases = Cases::of("seven-hard");
+    let cases = Cases::of("contest-hard");
     let sizes = [1, 16, 64, 256, 1024, 4096, 16384];
     let daemons = sizes.map(|size| Daemon::start(&format!("pool.queue = {size}")));
     let mut rates = sizes.map(|_| Vec::new());
@@ -60,7 +60,7 @@ pub(crate) async fn queue_sizes() {
         }
     }
     for (size, rates) in sizes.into_iter().zip(rates) {
-        let what = format!("queue {size}, thousands of seven-hard cases a second");
+        let what = format!("queue {size}, thousands of contest-hard cases a second");
         figure(&what, Sample::from_iter(rates));
     }
 }

@@ -40,13 +40,24 @@ impl<'a> Value<'a> {
 }
 
 /// Takes the next field's number and value off the front of `message`.
-#[inline]
+#[inline(always)]
 pub(super) fn next_field<'a>(
     message: &mut &'a [u8],
 ) -> Result<Option<(u32, Value<'a>)>, Malformed> {
-    if message.is_empty() {
-        return Ok(None);
-    }
+    // Nearly every field of a contest case has a key of one byte, and a length or a number of one.
+    let [key @ 8..0x80, small @ ..0x80, ref rest @ ..] = **message else {
+        return if message.is_empty() { Ok(None) } else { any_field(message).map(Some) };
+    };
+    let value;
+    (value, *message) = match (key & 7, rest.split_at_checked(small.into())) {
+        (0, _) => (Value::Varint(small.into()), rest),
+        (2, Some((bytes, rest))) => (Value::Delimited(bytes), rest),
+        _ => return any_field(message).map(Some),
+    };
+    Ok(Some((u32::from(key >> 3), value)))
+}
+
+fn any_field<'a>(message: &mut &'a [u8]) -> Result<(u32, Value<'a>), Malformed> {
     let (number, wire_type) = encoding::decode_key(message)?;
     let value = match wire_type {
         WireType::Varint => Value::Varint(encoding::decode_varint(message)?),
@@ -59,10 +70,11 @@ pub(super) fn next_field<'a>(
             Value::Other
         }
     };
-    Ok(Some((number, value)))
+    Ok((number, value))
 }
 
 /// Takes the next value of the repeated field `number` off the front of a well-formed `message`.
+#[inline]
 pub(super) fn next_repeat<'a>(message: &mut &'a [u8], number: u32) -> Option<Value<'a>> {
     loop {
         let (found, value) = next_field(message).ok()??;

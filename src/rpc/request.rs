@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use bytes::{Buf, Bytes};
 use prost::Message;
-use smallvec::SmallVec;
 
 use super::fields::{Malformed, Value, next_field, next_repeat};
 use super::proto;
 use crate::config::Limits;
-use crate::maze::{Case, CaseError, DoorRule, Maze};
+use crate::maze::{Case, CaseError, DoorRule, Maze, MazeBuilder};
 
 /// Why a request cannot be served.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,11 +66,14 @@ impl SolveMessage {
         envelope: &mut Envelope,
         terms: &mut Terms<'a>,
     ) -> Result<Task, Invalid> {
-        let (mut rest, mut rows, mut steps) = (message, 0, 0);
+        let (mut rest, mut rows, mut width, mut steps) = (message, 0, None, 0);
         while let Some((number, value)) = next_field(&mut rest)? {
             match number {
                 1 => terms.id = value.text()?,
-                2 => rows += value.text().map(|_| 1)?,
+                2 => {
+                    width.get_or_insert(value.bytes()?.len());
+                    rows += 1;
+                }
                 3 => steps = value.number()? as u32,
                 4 => terms.door = value.number()? as i32,
                 5 => terms.merge_time_limit(value)?,
@@ -81,12 +83,35 @@ impl SolveMessage {
             }
         }
         let (door_rule, time_limit) = terms.check(limits)?;
-        let mut rest = message;
-        let row = |_| next_repeat(&mut rest, 2).and_then(|row| row.text().ok()).unwrap_or_default();
-        let rows: SmallVec<[&str; 8]> = (0..rows).map(row).collect();
-        let maze = Maze::from_rows_within(&rows, limits.max_cells)?;
+        let maze = read_maze(message, rows, width.unwrap_or(0), limits.max_cells)?;
         Ok(Task { case: Case::new(maze, steps, door_rule.unwrap_or_default())?, time_limit })
     }
+}
+
+/// Builds the maze straight from the rows' bytes. Every cell is ASCII, so only a faulty row needs
+/// decoding, to say what is wrong with it.
+fn read_maze(
+    mut message: &[u8],
+    rows: usize,
+    width: usize,
+    max_cells: usize,
+) -> Result<Maze, Invalid> {
+    let mut maze = MazeBuilder::new(rows as u64, width as u64, max_cells)?;
+    for row in 1..=rows {
+        let value = next_repeat(&mut message, 2).ok_or(Malformed)?;
+        let bytes = value.bytes()?;
+        for (column, &byte) in bytes.iter().enumerate().take(width) {
+            maze.push(match byte {
+                ..0x80 => byte.into(),
+                _ => value.text()?.chars().nth(column).ok_or(Malformed)?,
+            })?;
+        }
+        if bytes.len() != width {
+            let found = value.text()?.chars().count();
+            return Err(CaseError::Ragged { row, found, expected: width }.into());
+        }
+    }
+    Ok(maze.finish()?)
 }
 
 /// The requests of a `BatchSolveRequest`, each still as bytes.
@@ -176,7 +201,7 @@ impl GradeMessage {
                 _ => {}
             }
         }
-        self.replaces_test = !same_input;
+        self.replaces_test = input.is_some();
         let (door_rule, time_limit) = terms.check(limits)?;
         if same_input {
             return Ok(Test::Same { door_rule });
@@ -223,5 +248,70 @@ impl Terms<'_> {
             return Err(Invalid::TooMuchTime { asked, most: limits.max_time_limit });
         }
         Ok((door_rule, asked))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_request(random: &mut fastrand::Rng) -> proto::SolveRequest {
+        let (height, width) = (random.usize(..4), random.usize(..70));
+        let mut rows: Vec<Vec<char>> = (0..height)
+            .map(|_| (0..width).map(|_| ['.', '.', 'X', 'x'][random.usize(..4)]).collect())
+            .collect();
+        let stray = ['s', 'd', '?', 'é', '…'][random.usize(..5)];
+        for letter in ['S', 'D', stray].into_iter().take(random.usize(2..=3)) {
+            if height * width > 0 {
+                rows[random.usize(..height)][random.usize(..width)] = letter;
+            }
+        }
+        if height > 0 && random.usize(..5) == 0 {
+            rows[random.usize(..height)].resize(random.usize(..70), '.');
+        }
+        proto::SolveRequest {
+            id: "é".repeat(random.usize(..100)),
+            rows: rows.iter().map(String::from_iter).collect(),
+            steps: random.u32(..) >> random.u32(..32),
+            door: random.i32(0..3),
+            time_limit: random.bool().then_some(prost_types::Duration { seconds: 2, nanos: 5 }),
+            want_path: random.bool(),
+            unordered: random.bool(),
+        }
+    }
+
+    #[test]
+    fn a_request_is_read_as_the_generated_type_and_the_library_would_read_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let sent = random_request(&mut random);
+            let read = SolveMessage::read(&sent.encode_to_vec(), &Limits::default());
+            let Envelope { id, want_path, unordered } = &read.envelope;
+            assert_eq!((id, *want_path, *unordered), (&sent.id, sent.want_path, sent.unordered));
+
+            let rule = if sent.door == 2 { DoorRule::Periodic } else { DoorRule::Exact };
+            let case =
+                Maze::from_rows(&sent.rows).and_then(|maze| Case::new(maze, sent.steps, rule));
+            let limit = sent.time_limit.map_or(Duration::from_secs(1), |_| Duration::new(2, 5));
+            assert_eq!(
+                read.task.map(|task| (task.case, task.time_limit)),
+                case.map(|case| (case, limit)).map_err(Invalid::from),
+            );
+        }
+    }
+
+    #[test]
+    fn damaged_bytes_are_valid_only_if_they_are_still_protobuf() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..20_000 {
+            let mut bytes = random_request(&mut random).encode_to_vec();
+            bytes.push(0);
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
+            bytes.truncate(bytes.len() - random.usize(..=bytes.len().min(3)));
+            if SolveMessage::read(&bytes, &Limits::default()).task.is_ok() {
+                proto::SolveRequest::decode(&bytes[..]).unwrap();
+            }
+        }
     }
 }

@@ -23,6 +23,7 @@ use tracing::{debug, info, warn};
 use super::access::Peer;
 use super::routes::Routes;
 use super::tls::Subject;
+use crate::config::Fixed;
 
 /// How long a peer has to take its last statuses and acknowledge that its connection is closing.
 pub(super) const GOODBYE: Duration = Duration::from_millis(500);
@@ -95,6 +96,9 @@ async fn serve(
 ) -> Result<()> {
     socket.set_nodelay(true)?;
     let fixed = &routes.daemon.fixed;
+    // Keepalive cannot close a connection whose peer takes no more bytes, since it has a last word.
+    #[cfg(target_os = "linux")]
+    rustix::net::sockopt::set_tcp_user_timeout(&socket, silence(fixed).as_millis() as u32)?;
     let patience = if is_surplus { SURPLUS_LIFE } else { fixed.keepalive_timeout };
     let Some(tls) = routes.daemon.policy.borrow().tls.clone() else {
         return serve_http2(socket, Peer::new(address, None, is_surplus), routes).await;
@@ -111,6 +115,11 @@ async fn serve(
             Ok(())
         }
     }
+}
+
+/// How long a peer may show no sign of life.
+fn silence(fixed: &Fixed) -> Duration {
+    fixed.keepalive_interval + fixed.keepalive_timeout
 }
 
 async fn serve_http2(
@@ -144,7 +153,7 @@ async fn serve_http2(
             return sleep(SURPLUS_LIFE).await;
         }
         // Keepalive starts only after HTTP/2's greeting, which a peer might never send.
-        sleep(daemon.fixed.keepalive_interval + daemon.fixed.keepalive_timeout).await;
+        sleep(silence(&daemon.fixed)).await;
         if has_called.load(Relaxed) {
             std::future::pending().await
         }

@@ -94,6 +94,7 @@ impl Pipeline {
                 self.pool.charge(std::mem::take(&mut self.uncharged));
             }
             if self.ordered.is_empty() && self.unordered.is_empty() {
+                self.shrink();
                 return self
                     .end
                     .take()
@@ -105,6 +106,16 @@ impl Pipeline {
         self.submit();
         call.tally.count_case(&answered.reply);
         Poll::Ready(Some(Ok(answered)))
+    }
+
+    /// An idle stream does not keep the room that its last burst needed.
+    fn shrink(&mut self) {
+        const KEPT: usize = 16;
+        self.ordered.shrink_to(KEPT);
+        self.unordered.shrink_to(KEPT);
+        self.unordered_done.shrink_to(KEPT);
+        self.unsubmitted.shrink_to(KEPT);
+        self.solved.shrink_to(KEPT);
     }
 
     fn pop_done(&mut self) -> Option<Answered> {

@@ -6,6 +6,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::task::yield_now;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::caller::Caller;
 
@@ -16,7 +17,7 @@ const SHORTEST: Duration = Duration::from_micros(30);
 /// How much more one call may do before it lets others run.
 pub(super) struct Turn {
     left: Duration,
-    waiting: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
+    waiting: Option<AbortOnDropHandle<()>>,
 }
 
 impl Turn {
@@ -41,8 +42,8 @@ impl Turn {
         heaviest: u32,
     ) -> Poll<()> {
         if self.left.is_zero() {
-            let waiting = self.waiting.get_or_insert_with(|| Box::pin(wait(Arc::clone(caller))));
-            ready!(waiting.as_mut().poll(cx));
+            let waiting = self.waiting.get_or_insert_with(|| wait(Arc::clone(caller)));
+            let _ = ready!(Pin::new(waiting).poll(cx));
             self.waiting = None;
             self.left = (LONGEST * caller.share.weight() / heaviest).clamp(SHORTEST, LONGEST);
         }
@@ -50,10 +51,13 @@ impl Turn {
     }
 }
 
-async fn wait(caller: Arc<Caller>) {
-    // tonic takes the first `Pending` as its cue to send what it has, and then polls again.
-    yield_now().await;
-    // Only a few of a caller's streams wait in the runtime's queue, so more of them buy no more CPU.
-    let _permit = caller.turns.acquire().await;
-    yield_now().await;
+/// Only a few of a caller's streams stand in the runtime's queue, so more of them buy no more CPU.
+///
+/// This is a task because the call may never be polled again, and would then keep its permit. Nor
+/// could the call yield: tonic takes its first `Pending` as a cue to send, and then polls again.
+fn wait(caller: Arc<Caller>) -> AbortOnDropHandle<()> {
+    AbortOnDropHandle::new(tokio::spawn(async move {
+        let _permit = caller.turns.acquire().await;
+        yield_now().await;
+    }))
 }

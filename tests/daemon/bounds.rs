@@ -54,6 +54,28 @@ async fn workers_stay_idle_rather_than_pass_the_pools_memory() {
     daemon.await_load(2, 4);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn unread_streams_hold_no_worker_and_stop_no_other_stream_of_their_caller() {
+    let daemon = Daemon::start("pool = { workers = 1, queue = 64 }");
+    let client = daemon.client().await;
+    let long_id = |case| SolveRequest { id: "i".repeat(250), ..case };
+    let cases = || (0..1000).flat_map(|_| [yes(), corridor(1000), no(), no()]).map(long_id);
+    let mut unread = Vec::new();
+    for _ in 0..12 {
+        unread.push(client.solve(cases()).await);
+    }
+    let expected = [Verdict::Yes, Verdict::Yes, Verdict::No, Verdict::No].repeat(1000);
+    for _ in 0..3 {
+        assert!(verdicts(&client.batch(cases().collect()).await.unwrap()) == expected);
+    }
+    daemon.await_load(0, 0);
+    assert!(daemon.metric("cases_total") < (12 * 3000 + 3 * 4000).into(), "nothing was held back");
+    for stream in &mut unread {
+        stream.close();
+        assert!(verdicts(&stream.rest().await.0) == expected);
+    }
+}
+
 /// Each request is a frame of its own, as grpcio sends them. h2 counts such frames against a budget.
 #[tokio::test(flavor = "multi_thread")]
 async fn streams_of_tiny_frames_behind_slow_cases_are_stopped_and_not_dropped() {

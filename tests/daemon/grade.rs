@@ -97,7 +97,6 @@ async fn a_bad_test_is_the_judges_error_and_leaves_no_older_test_in_force() {
         (GradeRequest { time_limit: lasting(5).time_limit, ..endless_test() }, "ran out of time"),
         (GradeRequest { time_limit: endless().time_limit, ..test(&slow_then_bad) }, "'?'"),
         (GradeRequest { door: 9, ..test(SAMPLE) }, "door is 9"),
-        (GradeRequest { test: None, ..test(SAMPLE) }, "neither input nor same_input"),
     ] {
         assert_eq!(stream.ask(test(SAMPLE)).await.outcome(), Outcome::Accepted);
         for response in [stream.ask(request).await, stream.ask(same_test("NO YES")).await] {
@@ -107,6 +106,11 @@ async fn a_bad_test_is_the_judges_error_and_leaves_no_older_test_in_force() {
         }
     }
     daemon.await_load(0, 0);
+
+    stream.ask(test(SAMPLE)).await;
+    let without_a_test = stream.ask(GradeRequest::default()).await;
+    assert!(without_a_test.jury_message.contains("neither input nor same_input"));
+    assert_eq!(stream.ask(same_test("NO YES")).await.outcome(), Outcome::Accepted);
 }
 
 #[tokio::test(flavor = "multi_thread")]
