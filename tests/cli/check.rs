@@ -126,8 +126,8 @@ fn letter_case_and_the_door_rule_can_be_chosen() {
 fn a_fault_of_the_jury_never_blames_the_contestant() {
     let endless = endless_case() + "0 0 0";
     for (file, text, cause) in [
-        ("ans", "NO\nNO\n", "the answer ans: case 2: the answer is wrong; expected YES"),
-        ("ans", "NO\n", "the answer ans: case 2"),
+        ("ans", "NO\nNO\n", "answer file ans: case 2: the answer is wrong; expected YES"),
+        ("ans", "NO\n", "answer file ans: case 2"),
         ("in", "", "no cases"),
         ("in", "0 0 0", "no cases"),
         ("in", "1 2 1 SD", "lacks its final 0 0 0"),

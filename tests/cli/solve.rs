@@ -52,6 +52,11 @@ fn cases_after_the_terminator_draw_a_warning() {
 }
 
 #[test]
+fn so_does_an_empty_file() {
+    run(&["solve"], " \n").assert(0, "warning: standard input: there are no cases");
+}
+
+#[test]
 fn it_answers_as_input_arrives_and_ends_at_the_terminator() {
     let mut child = tempter(&["solve"]).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();

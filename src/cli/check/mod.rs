@@ -71,10 +71,10 @@ struct Grading<'a> {
 impl Grading<'_> {
     /// Fails only for a fault that is not the contestant's.
     fn grade(&self, output: impl Read) -> anyhow::Result<Judgement> {
-        let key = self.solve().with_context(|| format!("the input {}", self.input.display()))?;
+        let key = self.solve().with_context(|| format!("input file {}", self.input.display()))?;
         if let Some(answer) = self.answer {
             check_answer(&key, answer)
-                .with_context(|| format!("the answer {}", answer.display()))?;
+                .with_context(|| format!("answer file {}", answer.display()))?;
         }
         let how = Comparison { case_sensitive: self.case_sensitive, truncated: false };
         key.grade(output, how).context("the output")

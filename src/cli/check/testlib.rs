@@ -24,7 +24,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let &Arguments { case_sensitive, ref rules, .. } = arguments;
     let grading = Grading { input, answer: rest.first().map(AsRef::as_ref), case_sensitive, rules };
     let judgement = File::open(output)
-        .with_context(|| format!("the output {}", output.display()))
+        .with_context(|| format!("output file {}", output.display()))
         .and_then(|output| grading.grade(output));
 
     let (verdict, comment) = match &judgement {
@@ -34,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if let Some(path) = rest.get(1) {
         let line = exit::one_line(&comment);
         let report = if arguments.appes { verdict.xml(line.trim_end()) } else { line };
-        fs::write(path, report).with_context(|| format!("the report {}", path.display()))?;
+        fs::write(path, report).with_context(|| format!("report file {}", path.display()))?;
     }
     // DMOJ shows standard output to the contestant.
     let _ = writeln!(io::stdout(), "{}", judgement?.message);

@@ -65,6 +65,9 @@ impl Reading {
             Ok(Err(flaw)) => return Err(Stop::Refused(format!("{name}: {flaw}"))),
             Err(_) => return Err(Stop::Failed(format!("{name}: the reader has a bug"))),
         }
+        if self.cases() == 0 {
+            exit::say(format_args!("tempter: warning: {name}: there are no cases"));
+        }
         if let Ok(line) = self.leftovers.recv_timeout(LOOK_FOR_LEFTOVERS) {
             exit::say(format_args!(
                 "tempter: warning: {name}: line {line}: ignored the text after 0 0 0"
