@@ -35,6 +35,20 @@ impl<'a> Cover<'a> {
         2 - usize::from(self.graph.is_end(cell)) - count_sides(self.sides(cell))
     }
 
+    /// The cells that could take more edges, of the colour that has fewer such cells.
+    pub(super) fn scarcer_lacking_cells(&self, budget: &mut Budget) -> Run<Vec<Cell>> {
+        let mut lacking =
+            [budget.list(self.graph.size() / 2 + 1)?, budget.list(self.graph.size() / 2 + 1)?];
+        for cell in 0..self.graph.size() as Cell {
+            budget.spend_on_scan(cell as usize)?;
+            if self.lack(cell) > 0 && self.graph.links(cell) != 0 {
+                lacking[self.graph.colour(cell)].push(cell);
+            }
+        }
+        let [black, white] = lacking;
+        Ok(if black.len() <= white.len() { black } else { white })
+    }
+
     #[inline]
     pub(super) fn toggle(&mut self, cell: Cell, side: Side) {
         self.chosen[cell as usize] ^= 1 << side;

@@ -110,8 +110,15 @@ impl Graph {
     }
 
     #[inline]
-    pub(super) fn position(&self, cell: Cell) -> (u32, u32) {
+    fn position(&self, cell: Cell) -> (u32, u32) {
         (cell / self.columns, cell % self.columns)
+    }
+
+    /// The steps between two cells if there were no walls.
+    #[inline]
+    pub(super) fn straight_distance(&self, from: Cell, to: Cell) -> u32 {
+        let (from, to) = (self.position(from), self.position(to));
+        from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 
     /// The checkerboard colour, 0 or 1.
@@ -121,18 +128,20 @@ impl Graph {
         (row + column) as usize % 2
     }
 
-    /// Cuts every cell that is not `kept` out of the graph.
-    pub(super) fn retain(&mut self, kept: impl Fn(Cell) -> bool, budget: &mut Budget) -> Run<()> {
+    /// Cuts every cell that is not `kept` out of the graph, and says whether there were any.
+    pub(super) fn retain(&mut self, kept: impl Fn(Cell) -> bool, budget: &mut Budget) -> Run<bool> {
+        let mut any = false;
         for cell in 0..self.size() as Cell {
             budget.spend_on_scan(cell as usize)?;
             if self.links(cell) != 0 && !kept(cell) {
+                any = true;
                 for side in each_side(std::mem::take(&mut self.links[cell as usize])) {
                     let neighbour = self.beside(cell, side);
                     self.links[neighbour as usize] &= !(1 << (side ^ 1));
                 }
             }
         }
-        Ok(())
+        Ok(any)
     }
 
     pub(super) fn walk(&self, path: &[Cell]) -> Walk {

@@ -1,21 +1,29 @@
 //! Decides cases. Knows mazes; has no threads, clocks or I/O.
 
+mod alternating;
 mod answer;
 mod blocks;
 mod budget;
 mod build;
 mod cover;
 mod distance;
+mod flow;
 mod graph;
+mod linear;
+mod narrow;
 mod search;
+mod sets;
+mod skeleton;
 mod small;
 mod strategy;
 mod target;
+mod techniques;
 
 pub use answer::{Answer, Reason, Verdict};
 
-use budget::{Budget, Halt};
+use budget::{Budget, Halt, Run};
 use target::Target;
+use techniques::Techniques;
 
 use crate::maze::{Case, Walk};
 
@@ -56,6 +64,7 @@ impl Limits {
 #[derive(Debug, Default)]
 pub struct Solver {
     failures: small::Failures,
+    techniques: Techniques,
 }
 
 impl Solver {
@@ -82,12 +91,7 @@ impl Solver {
         mut keep_going: impl FnMut() -> bool,
     ) -> Answer {
         let mut budget = Budget::new(limits.nodes, limits.memory, &mut keep_going);
-        let proof = match Target::of(case) {
-            Ok(target) => small::solve(case.maze(), target, &mut self.failures, &mut budget)
-                .unwrap_or_else(|| strategy::solve(case.maze(), target, &mut budget)),
-            Err(reason) => Ok(Err(reason)),
-        };
-        let verdict = match proof {
+        let verdict = match self.prove(case, &mut budget) {
             Ok(Ok(walk)) => match walk.check(case) {
                 Ok(()) => Verdict::Yes(walk),
                 Err(fault) => panic!("the checker rejected the solver's walk: {fault}"),
@@ -97,5 +101,18 @@ impl Solver {
             Err(Halt::Stopped | Halt::TurnOver) => Verdict::Stopped,
         };
         Answer { verdict, nodes: budget.spent() }
+    }
+
+    fn prove(&mut self, case: &Case, budget: &mut Budget) -> Run<Proof> {
+        let target = match Target::of(case) {
+            Ok(target) => target,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        if self.techniques.has(Techniques::BITBOARD)
+            && let Some(proof) = small::solve(case.maze(), target, &mut self.failures, budget)?
+        {
+            return Ok(proof);
+        }
+        strategy::solve(case.maze(), target, self.techniques, budget)
     }
 }

@@ -2,13 +2,19 @@
 //!
 //! Each takes a walk and leaves a walk, also when the budget halts it.
 
+mod augment;
 mod ears;
 mod grow;
+mod rope;
 mod shorten;
+mod splice;
+mod worm;
 
+pub(super) use augment::augment;
 pub(super) use ears::add_ears;
 pub(super) use grow::grow;
 pub(super) use shorten::shorten;
+pub(super) use worm::worm;
 
 use super::budget::{Budget, Run};
 use super::graph::{Cell, Graph, NONE};

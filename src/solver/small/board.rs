@@ -56,16 +56,15 @@ impl Board {
         (up | down) | (left | right)
     }
 
-    /// The cells next to at least two, three and four of `cells`.
+    /// The cells next to at least two, and to at least three, of `cells`.
     #[inline(always)]
-    pub(super) fn around_several(self, cells: Cells) -> [Cells; 3] {
+    pub(super) fn around_several(self, cells: Cells) -> [Cells; 2] {
         let [up, down, left, right] = self.shifts(cells);
         let (upright_any, upright_both) = (up | down, up & down);
         let (level_any, level_both) = (left | right, left & right);
         [
             upright_both | level_both | upright_any & level_any,
             upright_both & level_any | level_both & upright_any,
-            upright_both & level_both,
         ]
     }
 

@@ -1,0 +1,106 @@
+//! The maze with each corridor contracted into one weighted edge between two junctions.
+//!
+//! A walk that enters a corridor can only go on to its far end, so nothing is lost.
+
+use super::budget::{Budget, Run};
+use super::cover::Cover;
+use super::graph::{Cell, Graph, NONE, Path, Side, count_sides, each_side};
+
+pub(super) struct Corridor {
+    /// Two different junctions.
+    pub(super) ends: [u32; 2],
+    pub(super) steps: u32,
+    /// The side on which it leaves the first end.
+    side: Side,
+}
+
+pub(super) struct Junction {
+    pub(super) cell: Cell,
+    corridors: [u32; 4],
+    degree: u8,
+}
+
+impl Junction {
+    pub(super) fn corridors(&self) -> &[u32] {
+        &self.corridors[..usize::from(self.degree)]
+    }
+}
+
+pub(super) struct Skeleton {
+    /// The start, the door, and the cells with three or four links.
+    pub(super) junctions: Vec<Junction>,
+    pub(super) corridors: Vec<Corridor>,
+    /// The start's junction and the door's.
+    pub(super) terminals: [u32; 2],
+}
+
+impl Skeleton {
+    /// `graph` must be cut down to its chain of blocks, so that no corridor is a dead end or a loop.
+    pub(super) fn of(graph: &Graph, budget: &mut Budget) -> Run<Self> {
+        let is_junction = |&cell: &Cell| count_sides(graph.links(cell)) > 2 || graph.is_end(cell);
+        budget.spend(graph.size() / 8)?;
+        let count = graph.cells().filter(is_junction).count();
+        let (mut junctions, mut corridors) = (budget.list(count)?, budget.list(2 * count)?);
+        budget.scope(|budget| {
+            let mut junction_at = budget.table(graph.size(), NONE)?;
+            for cell in graph.cells().filter(is_junction) {
+                budget.spend(2)?;
+                let here = junctions.len() as u32;
+                junction_at[cell as usize] = here;
+                junctions.push(Junction { cell, corridors: [0; 4], degree: 0 });
+                for side in each_side(graph.links(cell)) {
+                    let (mut steps, mut far) = (0, cell);
+                    for (from, side) in along_corridor(graph, cell, side) {
+                        steps += 1;
+                        budget.spend_on_scan(steps as usize)?;
+                        far = graph.beside(from, side);
+                    }
+                    // Each corridor is taken once, from its later end.
+                    let there = junction_at[far as usize];
+                    if there != NONE {
+                        for end in [here, there] {
+                            let junction = &mut junctions[end as usize];
+                            junction.corridors[usize::from(junction.degree)] =
+                                corridors.len() as u32;
+                            junction.degree += 1;
+                        }
+                        corridors.push(Corridor { ends: [here, there], steps, side });
+                    }
+                }
+            }
+            let terminals = [graph.start, graph.door].map(|cell| junction_at[cell as usize]);
+            Ok(Self { junctions, corridors, terminals })
+        })
+    }
+
+    /// The steps of these corridors together.
+    pub(super) fn steps(&self, corridors: &[u32]) -> usize {
+        corridors.iter().map(|&index| self.corridors[index as usize].steps as usize).sum()
+    }
+
+    /// The walk that these corridors make up.
+    pub(super) fn path(&self, graph: &Graph, corridors: &[u32], budget: &mut Budget) -> Run<Path> {
+        budget.scope(|budget| {
+            let mut cover = Cover::of(graph, &[], budget)?;
+            for corridor in corridors.iter().map(|&index| &self.corridors[index as usize]) {
+                budget.spend(1 + corridor.steps as usize / 4)?;
+                let first = self.junctions[corridor.ends[0] as usize].cell;
+                along_corridor(graph, first, corridor.side)
+                    .for_each(|(cell, side)| cover.toggle(cell, side));
+            }
+            let mut path = Path::new();
+            cover.trace(&mut path, budget)?;
+            Ok(path)
+        })
+    }
+}
+
+/// Each step from a junction to the next: the cell it leaves, and on which side.
+fn along_corridor(graph: &Graph, first: Cell, side: Side) -> impl Iterator<Item = (Cell, Side)> {
+    std::iter::successors(Some((first, side)), |&(cell, side)| {
+        let next = graph.beside(cell, side);
+        let onward = graph.links(next) & !(1 << (side ^ 1));
+        (count_sides(onward) == 1 && !graph.is_end(next))
+            .then(|| (next, onward.trailing_zeros() as Side))
+    })
+}

@@ -1,0 +1,102 @@
+//! The engine of dynamic programming: plans until carrying the plan out is cheap beside planning more.
+
+use super::Problem;
+use super::turns::{Engine, Step};
+use crate::solver::Reason;
+use crate::solver::budget::{Budget, Run};
+use crate::solver::narrow::{self, Plan};
+
+#[derive(Default)]
+pub(super) struct Planner(Option<Planned>);
+
+struct Planned {
+    plan: Plan,
+    /// The plan's cost, raised whenever it has proved too low.
+    estimate: u64,
+    /// The nodes for the next annealing.
+    effort: u64,
+    /// Whether the problem's span ends at the longest walk.
+    knows_longest: bool,
+}
+
+impl Engine for Planner {
+    fn next_cost(&self, problem: &Problem) -> u64 {
+        match &self.0 {
+            None => 48 * problem.skeleton.corridors.len() as u64,
+            Some(planned) if planned.is_ready() => planned.estimate,
+            // Annealing seldom wins more than a few hundredfold, so a dear plan waits.
+            Some(planned) => planned.effort.saturating_add(planned.estimate / 256),
+        }
+    }
+
+    fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
+        let nodes = self.next_cost(problem);
+        match &mut self.0 {
+            None => {
+                budget.hold(Plan::bytes(&problem.skeleton))?;
+                let Some(plan) = Plan::greedy(&problem.skeleton, &mut problem.rng, budget)? else {
+                    return Ok(Step::Retires);
+                };
+                let estimate = plan.cost() as u64;
+                self.0 = Some(Planned { plan, estimate, effort: nodes, knows_longest: false });
+            }
+            Some(planned) if planned.is_ready() => {
+                match budget
+                    .turn(nodes.saturating_mul(8), |budget| planned.carry_out(problem, budget))?
+                {
+                    Some(step) => return Ok(step),
+                    None => planned.estimate = planned.estimate.saturating_mul(16),
+                }
+            }
+            Some(planned) => planned.replan(problem, budget)?,
+        }
+        Ok(Step::Continues)
+    }
+}
+
+impl Planned {
+    fn is_ready(&self) -> bool {
+        self.estimate <= self.effort.saturating_mul(8) && self.plan.is_workable()
+    }
+
+    fn replan(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<()> {
+        budget.scope(|budget| {
+            let mut plan = self.plan.copy(budget)?;
+            plan.anneal(self.effort, &mut problem.rng, budget)?;
+            let gain = plan.cost() / self.plan.cost();
+            if gain < 1.0 {
+                self.estimate = (self.estimate as f32 * gain) as u64;
+                self.plan = plan;
+            }
+            self.effort = self.effort.saturating_mul(2);
+            Ok(())
+        })
+    }
+
+    /// The longest walk first: it is much quicker to find than every length, and mostly enough.
+    fn carry_out(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
+        if !self.knows_longest {
+            let corridors = narrow::longest(&problem.skeleton, &self.plan, budget)?;
+            let steps = problem.skeleton.steps(&corridors);
+            if steps < problem.target.least() {
+                return Ok(Step::Decided(Err(Reason::NoSuchLength)));
+            }
+            (problem.span[1], self.knows_longest) = (steps, true);
+            return Ok(problem.fit(&corridors, budget)?.unwrap_or(Step::Continues));
+        }
+        Ok(
+            match narrow::exact(
+                &problem.skeleton,
+                &self.plan,
+                problem.target,
+                problem.span,
+                budget,
+            )? {
+                Some(corridors) => {
+                    problem.yes(&problem.skeleton.path(&problem.graph, &corridors, budget)?)
+                }
+                None => Step::Decided(Err(Reason::NoSuchLength)),
+            },
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! Switches for the solver's techniques, so that tests can run each alone and the benchmark can
+//! miss each in turn. Users always get all.
+
+/// A set of techniques.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Techniques(u16);
+
+impl Techniques {
+    pub(super) const BITBOARD: Self = Self(1);
+    pub(super) const GROWTH: Self = Self(1 << 1);
+    pub(super) const NEARNESS: Self = Self(1 << 2);
+    pub(super) const EARS: Self = Self(1 << 3);
+    pub(super) const AUGMENTING: Self = Self(1 << 4);
+    pub(super) const WORM: Self = Self(1 << 5);
+    pub(super) const FLOW: Self = Self(1 << 6);
+    pub(super) const TABLES: Self = Self(1 << 7);
+    pub(super) const BRANCH_AND_CUT: Self = Self(1 << 8);
+    pub(super) const SEARCH: Self = Self(1 << 9);
+
+    /// Whether any of `wanted` is on.
+    pub(super) fn has(self, wanted: Self) -> bool {
+        self.0 & wanted.0 != 0
+    }
+}
+
+impl Default for Techniques {
+    fn default() -> Self {
+        Self(u16::MAX)
+    }
+}
+
+impl std::ops::BitOr for Techniques {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
