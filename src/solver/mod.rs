@@ -18,6 +18,8 @@ mod small;
 mod strategy;
 mod target;
 mod techniques;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{Answer, Reason, Verdict};
 

@@ -1,5 +1,5 @@
-//! Switches for the solver's techniques, so that tests can run each alone and the benchmark can
-//! miss each in turn. Users always get all.
+//! Switches for the solver's techniques, so that tests can run each alone, and all but each.
+//! Users always get all.
 
 /// A set of techniques.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,11 @@ impl Techniques {
     /// Whether any of `wanted` is on.
     pub(super) fn has(self, wanted: Self) -> bool {
         self.0 & wanted.0 != 0
+    }
+
+    #[cfg(test)]
+    pub(super) fn without(self, unwanted: Self) -> Self {
+        Self(self.0 & !unwanted.0)
     }
 }
 

@@ -144,7 +144,7 @@ impl<'a, S: Scores> Tables<'a, S> {
         let mut sorted = Vec::with_capacity(order.len());
         for &(_, at) in &order {
             budget.spend(1)?;
-            sorted.push((seam.spread(small, tables[small][at as usize].0), at as u32));
+            sorted.push((seam.spread(small, tables[small][at as usize].0), at));
         }
         for entry in tables[1 - small] {
             budget.spend(2)?;

@@ -1,0 +1,238 @@
+//! Each engine and each bound alone, so that no cheap test hides a dear one's fault.
+
+use fastrand::Rng;
+
+use super::mazes::{Sketch, listable};
+use super::*;
+use crate::solver::blocks::Blocks;
+use crate::solver::budget::{Budget, Run};
+use crate::solver::distance::shortest_path;
+use crate::solver::flow::flow_refutes;
+use crate::solver::graph::{Graph, Path};
+use crate::solver::linear::{BranchAndCut, Finding};
+use crate::solver::narrow::{self, Plan};
+use crate::solver::search::search;
+use crate::solver::skeleton::Skeleton;
+use crate::solver::target::Target;
+
+/// A maze with a walk, cut down to its chain of blocks and nothing more.
+struct Subject {
+    maze: Maze,
+    graph: Graph,
+    skeleton: Skeleton,
+    shortest: Path,
+    by_colours: usize,
+}
+
+impl Subject {
+    fn targets(&self) -> impl Iterator<Item = (Case, Target)> {
+        questions(&self.maze).filter_map(|(steps, rule)| {
+            let case = Case::new(self.maze.clone(), steps as u32, rule).unwrap();
+            let target = Target::of(&case).ok()?.no_shorter_than(self.shortest.len() - 1).ok()?;
+            Some((case, target))
+        })
+    }
+
+    /// The steps of these corridors, which must make a walk.
+    fn checked_steps(&self, corridors: &[u32], budget: &mut Budget) -> Run<usize> {
+        let steps = self.skeleton.steps(corridors);
+        let case = Case::new(self.maze.clone(), steps as u32, DoorRule::Exact).unwrap();
+        self.graph.walk(&self.skeleton.path(&self.graph, corridors, budget)?).check(&case).unwrap();
+        Ok(steps)
+    }
+
+    fn plan(&self, rng: &mut Rng, budget: &mut Budget) -> Run<Plan> {
+        let mut plan = Plan::greedy(&self.skeleton, rng, budget)?.unwrap();
+        plan.anneal(rng.u64(..20_000), rng, budget)?;
+        Ok(plan)
+    }
+
+    fn has_at_least(&self, steps: usize, rng: &mut Rng, budget: &mut Budget) -> Run<bool> {
+        let mut search = BranchAndCut::new(&self.skeleton, steps, budget)?;
+        loop {
+            match search.advance(&self.skeleton, rng, budget)? {
+                None => {}
+                Some(Finding::AllShorter) => return Ok(false),
+                Some(Finding::LongEnough(corridors)) => {
+                    return Ok(self.checked_steps(&corridors, budget)? >= steps);
+                }
+            }
+        }
+    }
+}
+
+fn for_each_subject(
+    sketches: impl Iterator<Item = Sketch>,
+    mut test: impl FnMut(&Subject, &mut Rng, &mut Budget) -> Run<()>,
+) {
+    let mut rng = Rng::with_seed(3);
+    let mut run = |maze: Maze, budget: &mut Budget| {
+        let (mut graph, mut shortest) = (Graph::of(&maze, budget)?, Path::new());
+        let mut blocks = Blocks::new(&graph, budget)?;
+        let Some(room) = blocks.find(&graph, graph.start, |_| true, budget)? else { return Ok(()) };
+        graph.retain(|cell| blocks.in_chain(cell), budget)?;
+        shortest_path(&graph, &mut shortest, budget)?;
+        let skeleton = Skeleton::of(&graph, budget)?;
+        test(
+            &Subject { maze, graph, skeleton, shortest, by_colours: room.by_colours },
+            &mut rng,
+            budget,
+        )
+    };
+    for maze in sketches.map(|sketch| sketch.maze()) {
+        let outcome = run(maze.clone(), &mut Budget::new(200_000_000, usize::MAX, &mut || true));
+        assert_eq!(outcome, Ok(()), "\n{maze}");
+    }
+}
+
+#[test]
+fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
+    let mut seen_by_flow_alone = 0;
+    for_each_subject(listable(4, 900), |subject, _, budget| {
+        let [_, longest] = Lengths::of(&subject.maze).span().unwrap();
+        assert!(subject.by_colours >= longest, "\n{}", subject.maze);
+        for steps in 1..=subject.by_colours {
+            let refuted = flow_refutes(&subject.graph, &subject.shortest, steps, budget)?;
+            assert!(!refuted || steps > longest, "{steps}\n{}", subject.maze);
+            seen_by_flow_alone += usize::from(refuted);
+        }
+        Ok(())
+    });
+    assert!(seen_by_flow_alone > 20, "{seen_by_flow_alone}");
+}
+
+#[test]
+fn the_search_decides_every_length() {
+    for_each_subject(listable(5, 300), |subject, _, budget| {
+        let lengths = Lengths::of(&subject.maze);
+        for (case, target) in subject.targets() {
+            let found = search(&subject.graph, target, budget)?;
+            assert_eq!(
+                found.is_some(),
+                lengths.accept(case.steps() as usize, case.door_rule()),
+                "{case:?}"
+            );
+            found.inspect(|path| subject.graph.walk(path).check(&case).unwrap());
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_tables_decide_every_length() {
+    for_each_subject(listable(6, 300), |subject, rng, budget| {
+        let lengths = Lengths::of(&subject.maze);
+        let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
+        let longest = narrow::longest(&subject.skeleton, &plan, budget)?;
+        assert_eq!(subject.checked_steps(&longest, budget)?, span[1], "\n{}", subject.maze);
+        for (case, target) in subject.targets() {
+            let found = narrow::exact(
+                &subject.skeleton,
+                &plan,
+                target,
+                [span[0], subject.by_colours],
+                budget,
+            )?;
+            assert_eq!(
+                found.is_some(),
+                lengths.accept(case.steps() as usize, case.door_rule()),
+                "{case:?}"
+            );
+            if let Some(corridors) = found {
+                let path = subject.skeleton.path(&subject.graph, &corridors, budget)?;
+                subject.graph.walk(&path).check(&case).unwrap();
+            }
+        }
+        Ok(())
+    });
+}
+
+/// Lengths here span several words, which no maze small enough for `listable` has.
+#[test]
+fn the_tables_find_the_gaps_in_long_corridors() {
+    let mut rng = Rng::with_seed(7);
+    let stretched = (0..12).map(|_| {
+        let mut gaps = || {
+            (0..4).scan(0, |at, _| Some(std::mem::replace(at, *at + rng.usize(2..40)))).collect()
+        };
+        let (rows, columns): (Vec<_>, Vec<_>) = (gaps(), gaps());
+        let is_wall = |row, column| !rows.contains(&row) && !columns.contains(&column);
+        Sketch::draw(rows[3] + 1, columns[3] + 1, is_wall)
+            .with_ends((0, columns[1]), (rows[2], columns[2]))
+    });
+    for_each_subject(stretched, |subject, rng, budget| {
+        let lengths = Lengths::of(&subject.maze);
+        let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
+        for (case, target) in
+            subject.targets().take_while(|(case, _)| case.steps() as usize <= span[1])
+        {
+            let found = narrow::exact(&subject.skeleton, &plan, target, span, budget)?;
+            assert_eq!(found.is_some(), lengths.accept(case.steps() as usize, case.door_rule()));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn branch_and_cut_tells_for_every_length_whether_a_walk_has_as_many_steps() {
+    for_each_subject(listable(8, 150), |subject, rng, budget| {
+        let [shortest, longest] = Lengths::of(&subject.maze).span().unwrap();
+        for steps in (shortest..=subject.by_colours + 2).step_by(2) {
+            assert_eq!(
+                subject.has_at_least(steps, rng, budget)?,
+                steps <= longest,
+                "{steps}\n{}",
+                subject.maze
+            );
+        }
+        Ok(())
+    });
+}
+
+/// Too large to list, and so with wide boundaries and many rows. The two engines share no logic.
+#[test]
+fn branch_and_cut_and_the_tables_agree_on_the_longest_walk() {
+    let mut rng = Rng::with_seed(9);
+    let larger = (0..60).map(|index| match index % 2 {
+        0 => Sketch::rubble(14, 15, 0.2, &mut rng).with_any_ends(&mut rng),
+        _ => Sketch::rooms(15, 15, 3, 1.2, &mut rng).with_any_ends(&mut rng),
+    });
+    for_each_subject(larger, |subject, rng, budget| {
+        let longest = narrow::longest(&subject.skeleton, &subject.plan(rng, budget)?, budget)?;
+        let longest = subject.checked_steps(&longest, budget)?;
+        assert!(subject.has_at_least(longest, rng, budget)?, "\n{}", subject.maze);
+        assert!(!subject.has_at_least(longest + 2, rng, budget)?, "\n{}", subject.maze);
+        Ok(())
+    });
+}
+
+/// A technique that builds walks may fail to decide, but whatever it decides must be right, and it
+/// must find most walks. The others must decide all that they can.
+#[test]
+fn no_technique_alone_is_ever_wrong() {
+    use Techniques as T;
+    let least_percent_of_walks = [
+        (T::BITBOARD, 40),
+        (T::GROWTH, 30),
+        (T::EARS, 70),
+        (T::AUGMENTING, 30),
+        (T::WORM, 60),
+        (T::NEARNESS | T::SEARCH, 100),
+        (T::TABLES, 100),
+    ];
+    for (techniques, least) in least_percent_of_walks {
+        let (mut solver, mut walks, mut found) = (Solver::using(techniques), 0, 0);
+        for maze in listable(10, 120).map(|sketch| sketch.maze()) {
+            let lengths = Lengths::of(&maze);
+            for (steps, rule) in questions(&maze) {
+                let expected = lengths.accept(steps, rule);
+                let nodes = if least == 100 { u64::MAX } else { 20_000 };
+                let verdict = solver.decides(&maze, steps, rule, nodes);
+                assert_ne!(verdict, Some(!expected), "{techniques:?} {steps} {rule:?}\n{maze}");
+                walks += usize::from(expected);
+                found += usize::from(verdict == Some(true));
+            }
+        }
+        assert!(100 * found >= least * walks, "{techniques:?} found {found} of {walks}");
+    }
+}

@@ -1,0 +1,133 @@
+//! The solver as users get it.
+
+use fastrand::Rng;
+
+use super::mazes::{Sketch, corpus, listable};
+use super::*;
+
+fn assert_agrees(solver: &mut Solver, maze: &Maze, lengths: &Lengths) {
+    for (steps, rule) in questions(maze) {
+        let verdict = solver.decides(maze, steps, rule, u64::MAX);
+        assert_eq!(verdict, Some(lengths.accept(steps, rule)), "{steps} {rule:?}\n{maze}");
+    }
+}
+
+#[test]
+fn agrees_with_plain_search_however_the_maze_is_turned() {
+    let mut solver = Solver::new();
+    for sketch in listable(1, 300) {
+        let lengths = Lengths::of(&sketch.maze());
+        let changes = [|same| same, Sketch::rotated, Sketch::mirrored, Sketch::with_ends_swapped];
+        for change in changes {
+            assert_agrees(&mut solver, &change(sketch.clone()).maze(), &lengths);
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes even with --release"]
+fn agrees_with_plain_search_on_every_maze_of_up_to_16_cells() {
+    let mut solver = Solver::new();
+    let mut mazes = 0_u64;
+    for (rows, columns) in
+        (1..=16).flat_map(|rows| (1..=16 / rows).map(move |columns| (rows, columns)))
+    {
+        let cells = rows * columns;
+        for (start, door) in (0..cells).flat_map(|start| (0..cells).map(move |door| (start, door)))
+        {
+            let ends = 1 << start | 1 << door;
+            for walls in (0..1_u32 << cells).filter(|walls| start != door && walls & ends == 0) {
+                let sketch = Sketch::draw(rows, columns, |row, column| {
+                    walls >> (row * columns + column) & 1 == 1
+                });
+                let position = |cell| (cell / columns, cell % columns);
+                let maze = sketch.with_ends(position(start), position(door)).maze();
+                assert_agrees(&mut solver, &maze, &Lengths::of(&maze));
+                mazes += 1;
+            }
+        }
+    }
+    println!("{mazes} mazes agree");
+}
+
+#[test]
+fn gives_the_known_answers() {
+    let corpora = [
+        ("contest-random", &DOOR_RULES[..]),
+        ("contest-hard", &DOOR_RULES),
+        ("seven-hard", &DOOR_RULES),
+        ("mid", &DOOR_RULES[..1]),
+        ("large", &DOOR_RULES[..1]),
+    ];
+    let mut solver = Solver::new();
+    for (name, rules) in corpora {
+        for (&rule, ending) in rules.iter().zip(["ans", "periodic.ans"]) {
+            let answers = std::fs::read_to_string(format!("tests/data/{name}.{ending}")).unwrap();
+            let cases = corpus(name, rule);
+            assert_eq!(cases.len(), answers.lines().count());
+            for (number, (case, answer)) in (1..).zip(cases.iter().zip(answers.lines())) {
+                let verdict = solver.decides(case.maze(), case.steps() as usize, rule, 50_000_000);
+                assert_eq!(verdict, Some(answer == "YES"), "{name} case {number} {rule:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_empty_rectangle_has_walks_up_to_the_count_of_its_colours() {
+    let (mut solver, mut rng) = (Solver::new(), Rng::with_seed(2));
+    for _ in 0..40 {
+        // From four cells a side, a rectangle has no exception to the count.
+        let (rows, columns) = (rng.usize(4..=120), rng.usize(4..=120));
+        let maze = Sketch::draw(rows, columns, |_, _| false).with_any_ends(&mut rng).maze();
+        let on_corner_colour =
+            [maze.start(), maze.door()].map(|(row, column)| (row + column) % 2 == 0);
+        let left_out = match (maze.cells() % 2, on_corner_colour) {
+            (0, [start, door]) => usize::from(start == door),
+            (_, ends) => ends.iter().filter(|&&on| !on).count(),
+        };
+        let longest = maze.cells() - 1 - left_out;
+        for (steps, expected) in [(longest, true), (longest + 2, false)] {
+            assert_eq!(
+                solver.decides(&maze, steps, DoorRule::Exact, 5_000_000),
+                Some(expected),
+                "{steps}\n{maze}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_maze_of_one_row_or_column_has_one_length() {
+    for cells in [2, 63, 64, 65, 1 << 20] {
+        let row = Sketch::draw(1, cells, |_, _| false).with_ends((0, 0), (0, cells - 1));
+        for maze in [row.maze(), row.rotated().maze()] {
+            for (steps, expected) in
+                [(cells - 1, true), (cells + 1, false), (u32::MAX as usize, false)]
+            {
+                for rule in DOOR_RULES {
+                    assert_eq!(Solver::new().decides(&maze, steps, rule, u64::MAX), Some(expected));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn names_the_argument_for_a_no() {
+    use crate::solver::Reason::*;
+    let cases = [
+        (&["S.", ".D"][..], 3, Parity),
+        (&["S.X.", "..XD"], 4, Unreachable),
+        (&["SXD", "..."], 2, TooFar),
+        (&["S.", ".D"], 4, TooFewCells),
+        (&["SD", "XX", ".."], 3, TooFewCells),
+    ];
+    for (rows, steps, reason) in cases {
+        let case = Case::new(Maze::from_rows(rows).unwrap(), steps, DoorRule::Exact).unwrap();
+        for techniques in [Techniques::default(), Techniques::SEARCH] {
+            let verdict = Solver::using(techniques).solve(&case, Limits::default()).verdict;
+            assert_eq!(verdict, Verdict::No(reason), "{rows:?} {techniques:?}");
+        }
+    }
+}
