@@ -3,12 +3,13 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
+use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::common::cases::{endless, lasting, time};
 use crate::common::proto::SolveResponse;
-use crate::common::{Client, Daemon, Relay, Setup};
-use crate::load::{Cases, round_trips};
+use crate::common::{Daemon, Relay, Setup};
+use crate::load::{Cases, round_trips, stream};
 use crate::report::{Sample, figure, goal};
 
 const ONE_WORKER: &str = "pool.workers = 1";
@@ -34,43 +35,48 @@ pub(crate) async fn fairness() {
     }
 }
 
-/// The lighter caller opens four connections to the heavier one's single one.
+/// The lighter caller opens four connections to the heavier one's two.
 pub(crate) async fn weights() {
-    for (workers, milliseconds) in [(1, 2), (1, 50), (2, 20)] {
-        let config = format!(
-            "pool.workers = {workers}
-             auth.clients = [
-                 {{ name = 'light', token_file = 'light' }},
-                 {{ name = 'heavy', token_file = 'heavy', weight = 3 }},
-             ]"
-        );
-        let daemon = Setup::new(config).file("light", "l").file("heavy", "h").start();
-        let mut callers = tokio::task::JoinSet::new();
-        for token in ["h", "l", "l", "l", "l"] {
-            callers.spawn(keep_busy(daemon.client().await.with_token(token), milliseconds));
-        }
-        let used = || {
-            let series = |name| format!("caller_cpu_seconds_total{{caller=\"{name}\"}}");
-            ["heavy", "light"].map(|name| daemon.metric(&series(name)))
-        };
-        sleep(Duration::from_secs(1)).await;
-        let before = used();
-        sleep(Duration::from_secs(6)).await;
-        let after = used();
-        callers.shutdown().await;
-        let ratio = (after[0] - before[0]) / (after[1] - before[1]);
-        let what = format!("CPU ratio, {workers} worker(s), cases of {milliseconds} ms");
+    let of_length = |milliseconds| Cases::unchecked(vec![lasting(milliseconds)]);
+    for (workers, what, cases) in [
+        (1, "2 ms", of_length(2)),
+        (1, "50 ms", of_length(50)),
+        (2, "20 ms", of_length(20)),
+        (1, "seven-hard", Cases::of("seven-hard")),
+    ] {
+        let ratio = cpu_ratio(workers, cases).await;
+        let what = format!("CPU ratio, {workers} worker(s), {what} cases");
         goal(&what, ratio, "2.7 to 3.3", (2.7..=3.3).contains(&ratio));
+    }
+    // These seldom reach a worker, so they show how the network threads are shared.
+    for name in ["contest-hard", "contest-random"] {
+        figure(&format!("CPU ratio, 1 worker, {name} cases"), cpu_ratio(1, Cases::of(name)).await);
     }
 }
 
-async fn keep_busy(client: Client, milliseconds: u64) {
-    let case = lasting(milliseconds);
-    let mut stream = client.solve(vec![case.clone(); 16]).await;
-    loop {
-        stream.next().await;
-        stream.send(case.clone());
+async fn cpu_ratio(workers: usize, cases: Cases) -> f64 {
+    let config = format!(
+        "pool.workers = {workers}
+         auth.clients = [
+             {{ name = 'light', token_file = 'light' }},
+             {{ name = 'heavy', token_file = 'heavy', weight = 3 }},
+         ]"
+    );
+    let daemon = Setup::new(config).file("light", "l").file("heavy", "h").start();
+    let mut callers = JoinSet::new();
+    for token in ["h", "h", "l", "l", "l", "l"] {
+        callers.spawn(stream(daemon.client().await.with_token(token), cases.clone(), usize::MAX));
     }
+    let used = || {
+        let series = |name| format!("caller_cpu_seconds_total{{caller=\"{name}\"}}");
+        ["heavy", "light"].map(|name| daemon.metric(&series(name)))
+    };
+    sleep(Duration::from_secs(2)).await;
+    let before = used();
+    sleep(Duration::from_secs(6)).await;
+    let after = used();
+    callers.shutdown().await;
+    (after[0] - before[0]) / (after[1] - before[1])
 }
 
 /// From the event until the metrics show no busy worker and no queued case.

@@ -29,6 +29,21 @@ impl File<'_> {
     fn place(&self, offset: usize) -> String {
         format!("{}, line {}", self.path.display(), self.lines_before(offset) + 1)
     }
+
+    /// Adds the key to the parser's words, and any character that only looks like one of TOML's.
+    fn explain(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = self.text.lines().nth(self.lines_before(offset)).unwrap_or_default();
+        let code = line.split('#').next().unwrap_or_default();
+        let is_key = |key: &&str| !key.contains(char::is_whitespace);
+        let key = code.split_once('=').map(|(key, _)| key.trim()).filter(is_key);
+        let key = key.map(|key| format!("{key}: ")).unwrap_or_default();
+        let stray = code.chars().find(|letter| !letter.is_ascii()).map(|letter| {
+            let what = if letter.is_whitespace() { "a special space" } else { "not ASCII" };
+            format!("; the line has {letter:?}, which is {what}")
+        });
+        anyhow!("{}: {key}{}{}", self.place(offset), error.message(), stray.unwrap_or_default())
+    }
 }
 
 /// The whole file, from which sections are taken until only unknown ones are left.
@@ -40,12 +55,7 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(super) fn parse(path: Option<&'a Path>, text: &'a str) -> Result<Self> {
         let file = File { path: path.unwrap_or(Path::new("")), text };
-        let table = DeTable::parse(text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line = text.lines().nth(file.lines_before(offset)).unwrap_or_default();
-            let key = line.split_once('=').map(|(key, _)| format!("{}: ", key.trim()));
-            anyhow!("{}: {}{}", file.place(offset), key.unwrap_or_default(), error.message())
-        })?;
+        let table = DeTable::parse(text).map_err(|error| file.explain(&error))?;
         let root = Section::new(file, String::new(), 0, table.into_inner());
         Ok(Self { root, warnings: Vec::new() })
     }

@@ -19,7 +19,7 @@ pub(super) struct Peer {
     subject: Option<Subject>,
     /// Who it is when it is none of the configured clients.
     unlisted: OnceLock<Arc<Caller>>,
-    /// Its open calls, but for health checks.
+    /// Its open Judge calls.
     pub(super) calls: TaskTracker,
     /// It came past `limits.max_connections`, and is kept only to be told so.
     pub(super) is_surplus: bool,

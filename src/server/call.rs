@@ -15,6 +15,7 @@ use tokio::sync::watch;
 use tokio::time::timeout_at;
 use tokio_stream::Stream;
 use tokio_stream::wrappers::WatchStream;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 use tonic::{Code, Status, Streaming};
 
 use super::access::Peer;
@@ -43,6 +44,8 @@ pub(super) trait Method: Send + Unpin + 'static {
 pub(super) struct Call {
     pub(super) daemon: Arc<Daemon>,
     peer: Arc<Peer>,
+    /// Given up before the status is sent, so that the client may make its next call at once.
+    on_connection: Option<TaskTrackerToken>,
     authorization: Option<HeaderValue>,
     pub(super) caller: Arc<Caller>,
     pub(super) priority: Priority,
@@ -69,6 +72,7 @@ impl Call {
         let mut latest_policy = daemon.policy.subscribe();
         let policy = latest_policy.borrow_and_update().clone();
         let authorization = headers.get(AUTHORIZATION).cloned();
+        let on_connection = Some(peer.calls.token());
         let admit = || {
             let caller = policy.access.identify(peer, authorization.as_ref(), &daemon.callers)?;
             check_room(&policy, peer)?;
@@ -79,6 +83,7 @@ impl Call {
         Ok(Self {
             daemon: Arc::clone(daemon),
             peer: Arc::clone(peer),
+            on_connection,
             authorization,
             caller,
             priority,
@@ -205,7 +210,7 @@ impl<M: Method> Stream for Responses<M> {
         }
         if let Poll::Ready(end) = &next {
             call.ended = Some(if let Some(Err(status)) = end { status.code() } else { Code::Ok });
-            *method = None;
+            (*method, call.on_connection) = (None, None);
         }
         next
     }

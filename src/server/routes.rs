@@ -97,7 +97,7 @@ impl Routes {
         request: Request<Body>,
     ) -> Result<Response<Body>, Status> {
         // Counted before the policy is read, so that a drain either refuses it or waits for it.
-        let (in_daemon, on_connection) = (Arc::new(self.daemon.calls.token()), peer.calls.token());
+        let counted = Arc::new(self.daemon.calls.token());
         let call = Call::open(M::NAME, &self.daemon, peer, request.headers())?;
         let mut grpc = Grpc::new(RawRequests::<M::Response>::default())
             .max_decoding_message_size(call.limits().max_message_size);
@@ -109,9 +109,8 @@ impl Routes {
         let response = grpc.streaming(start, request).await;
         Ok(response.map(|body| {
             Body::new(body.map_frame(move |frame| {
-                let _held_by_the_body = &on_connection;
                 frame.map_data(|data| {
-                    Bytes::from_owner(Unsent { data, _call: Arc::clone(&in_daemon) })
+                    Bytes::from_owner(Unsent { data, _call: Arc::clone(&counted) })
                 })
             }))
         }))

@@ -51,7 +51,9 @@ fn a_fault_names_its_key_and_line() {
         ("[pool]\nqueue = [1]", "line 2: pool.queue: expected one value"),
         ("[pool]\nqueue = 1\nqueue = 2", "line 3: queue: duplicate key"),
         ("[limits]\ntime_limit = 1s", "line 2: time_limit: "),
-        ("[limits]\ntime_limit = \u{201c}1s\u{201d}", "line 2: time_limit: "),
+        ("[limits]\ntime_limit = \u{201c}1s\u{201d}", "which is not ASCII"),
+        ("[limits]\ntime_limit =\u{a0}'1s'", "which is a special space"),
+        ("# secret\r[limits]\rtime_limit = '1s'", "line 1: carriage return"),
         ("[limits]\ntime_limit = 5", "line 2: limits.time_limit: \"5\" is not a time"),
         ("[limits]\ntime_limit = '0s'", "line 2: limits.time_limit: it must be more than zero"),
         (
