@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::call::CallState;
-use super::fair::{FairQueue, Share, Ticket};
+use super::fair::{FairQueue, Ticket};
 use super::{Job, Load, Settings};
 
 /// The most jobs that a thread takes at once.
@@ -124,7 +123,8 @@ impl Backlog {
             if lane == Lane::Workers && !waiting.long.is_empty() {
                 run.extend(waiting.long.pop_front());
             } else {
-                let length = waiting.fresh.len().div_ceil(threads).min(LONGEST_RUN);
+                // Some stay, so that the caller does not look idle and lose its credit.
+                let length = waiting.fresh.len().div_ceil(2 * threads).min(LONGEST_RUN);
                 run.extend(waiting.fresh.drain(..length));
             }
         });
@@ -140,14 +140,8 @@ impl Backlog {
         self.reserved_memory -= memory_limit;
     }
 
-    /// Charges for CPU time used on `lane`, or on the caller's own thread.
-    pub(super) fn charge(&mut self, share: &Arc<Share>, lane: Option<Lane>, cpu: Duration) {
-        if let Some(lane) = lane {
-            self.queues[lane as usize].charge(share, cpu);
-        }
-        if lane != Some(Lane::Workers) {
-            self.queues[Lane::Workers as usize].charge_aside(share, cpu);
-        }
+    pub(super) fn queue(&mut self, lane: Lane) -> &mut FairQueue {
+        &mut self.queues[lane as usize]
     }
 
     /// Edits a call's jobs, and then sees that it waits for just the lanes that can serve them.

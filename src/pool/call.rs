@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::backlog::Lane;
 use super::runner::Runner;
 use super::worker::Shared;
 use super::{Job, Priority, Share, Solved};
@@ -69,7 +70,7 @@ impl Call {
     }
 
     /// Gives a job that was admitted just now a few microseconds on this thread, and returns it if
-    /// that is not enough. Pass the CPU time on to [`Call::charge`].
+    /// that is not enough. Pass a solved one's CPU time on to [`Call::charge`].
     #[allow(clippy::result_large_err, reason = "both sides are the same case, and as large")]
     pub(crate) fn try_quickly(&self, mut job: Job) -> Result<Solved, Job> {
         thread_local!(static RUNNER: RefCell<Runner> = RefCell::new(Runner::new()));
@@ -84,7 +85,7 @@ impl Call {
 
     /// Counts CPU time that was spent on the caller's own thread against its share.
     pub(crate) fn charge(&self, cpu: Duration) {
-        self.pool.backlog.lock().charge(&self.state.share, None, cpu);
+        self.pool.backlog.lock().queue(Lane::Workers).charge_aside(&self.state.share, cpu);
     }
 
     /// Queues a run of jobs with one wake-up.

@@ -108,7 +108,7 @@ impl FairQueue {
 
     /// Charges for time spent elsewhere.
     pub(super) fn charge_aside(&mut self, share: &Share, cpu: Duration) {
-        if !self.is_empty() {
+        if !self.is_empty() && !cpu.is_zero() {
             let used = self.used(share).load(Relaxed).max(self.floor) + share.price(cpu);
             self.used(share)
                 .fetch_max(used.min(self.floor + share.price(MOST_DEBT_ASIDE)), Relaxed);

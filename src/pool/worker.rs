@@ -1,6 +1,7 @@
 //! What the pool's threads do: take a run of jobs, solve them, hand back the results together.
 
 use std::collections::VecDeque;
+use std::mem::take;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -91,7 +92,10 @@ struct Hand {
     unstarted: VecDeque<Job>,
     long: Vec<Job>,
     solved: Vec<Solved>,
+    /// CPU time for this lane's account.
     uncharged: Duration,
+    /// That of the cases that ended on the express lane, for the workers' account.
+    uncharged_aside: Duration,
 }
 
 /// One thread's work on one run of jobs.
@@ -122,6 +126,15 @@ impl Turn<'_> {
                 self.report(now.elapsed())
             });
             self.hand.uncharged += (job.usage.cpu_time - earlier_tries).saturating_sub(reported);
+            // A try that decided nothing counts against the caller's share of the workers only when
+            // its case ends. Else trying a long queue ahead of time would cost the caller its turns.
+            match self.lane {
+                Lane::Workers => self.hand.uncharged += earlier_tries,
+                Lane::Express if verdict.is_some() => {
+                    self.hand.uncharged_aside += job.usage.cpu_time
+                }
+                Lane::Express => {}
+            }
             now = job.waiting_since;
             match verdict {
                 Some(verdict) => self.hand.solved.push(job.solved(verdict)),
@@ -153,6 +166,8 @@ impl Turn<'_> {
             backlog.forget(&self.call);
         }
         backlog.give_back(&self.call, &mut hand.unstarted, &mut hand.long);
-        backlog.charge(&self.call.share, Some(self.lane), std::mem::take(&mut hand.uncharged));
+        let share = &self.call.share;
+        backlog.queue(self.lane).charge(share, take(&mut hand.uncharged));
+        backlog.queue(Lane::Workers).charge_aside(share, take(&mut hand.uncharged_aside));
     }
 }

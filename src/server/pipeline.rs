@@ -178,13 +178,17 @@ impl Pipeline {
 
     /// Gives either the reply, or the job back.
     fn try_quickly(&mut self, call: &mut Call, job: Job) -> (Option<Reply>, Option<Job>) {
-        let (usage, result) = match self.pool.try_quickly(job) {
-            Ok(solved) => (solved.usage, (Some(solved.into()), None)),
-            Err(job) => (job.usage(), (None, Some(job))),
-        };
-        self.uncharged += usage.cpu_time;
-        call.turn.spend(usage.cpu_time);
-        result
+        match self.pool.try_quickly(job) {
+            Ok(solved) => {
+                self.uncharged += solved.usage.cpu_time;
+                call.turn.spend(solved.usage.cpu_time);
+                (Some(solved.into()), None)
+            }
+            Err(job) => {
+                call.turn.spend(job.usage().cpu_time);
+                (None, Some(job))
+            }
+        }
     }
 
     fn poll_parked(&mut self, cx: &mut Context) -> Poll<()> {

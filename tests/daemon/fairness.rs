@@ -93,6 +93,22 @@ async fn callers_share_by_weight_however_many_streams_and_connections_they_open(
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn first_tries_at_a_long_queue_do_not_cost_its_caller_turns() {
+    let daemon = Daemon::start(ONE_WORKER);
+    let gate = daemon.client().await.solve([endless()]).await;
+    daemon.await_load(1, 0);
+    let mut short = daemon.client().await.solve([lasting(20), lasting(20), endless()]).await;
+    daemon.await_load(1, 3);
+    let mut long = daemon.client().await.solve(vec![lasting(20); 300]).await;
+    // The express lane reaches this one only after it has tried all the others.
+    assert_eq!(long.ask(unordered(middling())).await.index, 300);
+
+    drop(gate);
+    assert_eq!(long.next().await.index, 0);
+    assert_eq!(short.next().await.index, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_unknown_priority_is_refused() {
     let daemon = Daemon::start("");
     let status = daemon.client().await.with("tempter-priority", "urgent").info().await.unwrap_err();
