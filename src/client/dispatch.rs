@@ -15,9 +15,10 @@ use super::{ClientError, Entry, Options, Target, wire};
 use crate::pool::Solved;
 use crate::rpc::proto::SolveResponse;
 
-/// What the cases read and not yet delivered may hold: some thousands of small ones.
-const WINDOW_BYTES: usize = 8 << 20;
-const HANG_UP_TIME: Duration = Duration::from_secs(1);
+/// How many cases may be read and not yet delivered, and what their mazes may hold.
+const WINDOW_CASES: usize = 12_000;
+const WINDOW_BYTES: usize = 64 << 20;
+const HANG_UP_TIME: Duration = Duration::from_secs(3);
 
 /// Ends when `runs` has and all its cases are delivered, or when nobody takes answers any more.
 pub(super) async fn run(
@@ -47,7 +48,7 @@ impl Slot {
     /// Roughly, with its request and its response.
     fn bytes(&self) -> usize {
         let maze = self.entry.case.maze();
-        512 + maze.rows() * 32 + maze.cells() * 2
+        maze.rows() * 32 + maze.cells() * 2
     }
 }
 
@@ -90,6 +91,7 @@ impl Dispatcher {
         while more_input || !self.window.is_empty() {
             self.deal();
             let is_ready = self.window.front().is_some_and(|slot| slot.response.is_some());
+            let has_room = self.window.len() < WINDOW_CASES && self.window_bytes < WINDOW_BYTES;
             let rested = self.lanes.iter().filter_map(|lane| lane.resting_until).min();
             // Responses are read even when they cannot be delivered: the window bounds them.
             tokio::select! {
@@ -105,7 +107,7 @@ impl Dispatcher {
                     room.send(answers);
                     ending?;
                 }
-                run = runs.recv(), if more_input && self.window_bytes < WINDOW_BYTES => match run {
+                run = runs.recv(), if more_input && has_room => match run {
                     Some(run) => self.admit(run),
                     None => more_input = false,
                 },
