@@ -6,10 +6,13 @@
 use super::Dice;
 use super::draft::Draft;
 
-const SAMPLE: usize = 128;
-
-/// About how many nodes it visits. The maze must have at most 49 cells.
-pub(super) fn weak_search_cost(draft: &Draft, steps: usize, dice: &mut Dice) -> u64 {
+/// About how many nodes it visits, from up to `most_sampled` a level. The maze must have at most 49 cells.
+pub(super) fn weak_search_cost(
+    draft: &Draft,
+    steps: usize,
+    most_sampled: usize,
+    dice: &mut Dice,
+) -> u64 {
     let cells = 0..draft.size.cells();
     let bit = |cell: usize| 1u64 << cell;
     let neighbours: Vec<u64> =
@@ -24,7 +27,7 @@ pub(super) fn weak_search_cost(draft: &Draft, steps: usize, dice: &mut Dice) -> 
     let mut sample = vec![(draft.start, bit(draft.start))];
     let (mut nodes, mut width) = (0, 1);
     for reach in in_reach.iter().rev() {
-        let mut children = Vec::with_capacity(3 * SAMPLE);
+        let mut children = Vec::with_capacity(3 * sample.len());
         for &(at, entered) in &sample {
             let mut moves = neighbours[at] & reach & !entered;
             while moves != 0 {
@@ -39,7 +42,7 @@ pub(super) fn weak_search_cost(draft: &Draft, steps: usize, dice: &mut Dice) -> 
         width = width * children.len() as u64 / sample.len() as u64;
         nodes += width;
         // Neighbours in the list are kin, so even spacing keeps every branch of the family.
-        let (kept, offset) = (children.len().min(SAMPLE), dice.below(children.len()));
+        let (kept, offset) = (children.len().min(most_sampled), dice.below(children.len()));
         sample = (0..kept).map(|n| children[(n * children.len() + offset) / kept]).collect();
     }
     nodes

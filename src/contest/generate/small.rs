@@ -10,7 +10,9 @@ use crate::solver::{Limits, Solver, Verdict};
 /// Draws before a kind gives way to a plain case, as it must where the size has no room for it.
 const MOST_DRAWS: usize = 400;
 /// Changes tried in the climb towards a costlier maze.
-const CLIMBING_STEPS: usize = 300;
+const CLIMBING_STEPS: usize = 400;
+const ROUGH_SAMPLE: usize = 96;
+const FINE_SAMPLE: usize = 1536;
 
 /// A kind of small case.
 #[derive(Clone, Copy)]
@@ -189,21 +191,26 @@ impl Workshop {
 
     /// Changes a NO bit by bit, keeping each change that leaves it a NO and makes it cost more.
     fn climb(&mut self, draft: &mut Draft, dice: &mut Dice) -> Option<usize> {
-        let mut best = self.cost_and_steps(draft, dice)?;
+        let mut best_steps = self.largest_no(draft)?;
+        let mut best_cost = weak_search_cost(draft, best_steps, FINE_SAMPLE, dice);
         for _ in 0..CLIMBING_STEPS {
             // One change alone often makes a YES, which a second can undo.
             let changed = (0..dice.within(1..=3)).fold(draft.clone(), |it, _| change(it, dice));
-            if let Some(found) = self.cost_and_steps(&changed, dice).filter(|&found| found > best) {
-                (*draft, best) = (changed, found);
+            let Some(steps) = self.largest_no(&changed) else { continue };
+            // The best of many rough estimates is mostly luck, so a fine one has the last word.
+            if weak_search_cost(&changed, steps, ROUGH_SAMPLE, dice) > best_cost {
+                let cost = weak_search_cost(&changed, steps, FINE_SAMPLE, dice);
+                if cost > best_cost {
+                    (*draft, best_steps, best_cost) = (changed, steps, cost);
+                }
             }
         }
-        Some(best.1)
+        Some(best_steps)
     }
 
-    /// For the largest plausible T, if that is a NO.
-    fn cost_and_steps(&mut self, draft: &Draft, dice: &mut Dice) -> Option<(u64, usize)> {
-        let steps = draft.plausible_steps().next_back()?;
-        (!self.has_walk(draft, steps)).then(|| (weak_search_cost(draft, steps, dice), steps))
+    /// The largest plausible T, if that is a NO.
+    fn largest_no(&mut self, draft: &Draft) -> Option<usize> {
+        draft.plausible_steps().next_back().filter(|&steps| !self.has_walk(draft, steps))
     }
 
     /// The lengths before and after each gap.
