@@ -21,7 +21,7 @@ pub(super) enum Lane {
     Express,
 }
 
-/// One call's waiting jobs.
+/// One call's waiting jobs, oldest first: answers in order wait for the oldest.
 struct Waiting {
     call: Arc<CallState>,
     fresh: VecDeque<Job>,
@@ -74,8 +74,17 @@ impl Backlog {
     ) {
         if !unstarted.is_empty() || !long.is_empty() {
             self.change(call, |waiting| {
+                // Another thread may have given older jobs back meanwhile.
+                let newest = unstarted.back().map_or(0, |job| job.tag);
+                let older = waiting.fresh.partition_point(|job| job.tag < newest);
+                if older > 0 {
+                    unstarted.extend(waiting.fresh.drain(..older));
+                    unstarted.make_contiguous().sort_by_key(|job| job.tag);
+                }
                 unstarted.drain(..).rev().for_each(|job| waiting.fresh.push_front(job));
-                waiting.long.extend(long.drain(..));
+                for job in long.drain(..) {
+                    waiting.long.insert(waiting.long.partition_point(|it| it.tag < job.tag), job);
+                }
             });
         }
     }
@@ -120,11 +129,15 @@ impl Backlog {
 
         let threads = self.settings.workers.get();
         self.change(&call, |waiting| {
-            if lane == Lane::Workers && !waiting.long.is_empty() {
+            let oldest = |jobs: &VecDeque<Job>| jobs.front().map_or(u64::MAX, |job| job.tag);
+            if lane == Lane::Workers && oldest(&waiting.long) < oldest(&waiting.fresh) {
                 run.extend(waiting.long.pop_front());
             } else {
                 // Some stay, so that the caller does not look idle and lose its credit.
                 let length = waiting.fresh.len().div_ceil(2 * threads).min(LONGEST_RUN);
+                let next_long =
+                    if lane == Lane::Workers { oldest(&waiting.long) } else { u64::MAX };
+                let length = length.min(waiting.fresh.partition_point(|job| job.tag < next_long));
                 run.extend(waiting.fresh.drain(..length));
             }
         });

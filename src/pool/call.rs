@@ -33,6 +33,11 @@ struct Outbox {
 }
 
 impl CallState {
+    pub(super) fn new(share: Arc<Share>, priority: Priority, deadline: Option<Instant>) -> Self {
+        let (cancelled, outbox) = Default::default();
+        Self { share, priority, deadline, cancelled, outbox }
+    }
+
     pub(super) fn is_abandoned(&self) -> bool {
         self.cancelled.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
@@ -65,8 +70,7 @@ impl Call {
         priority: Priority,
         deadline: Option<Instant>,
     ) -> Self {
-        let (cancelled, outbox) = Default::default();
-        Self { pool, state: Arc::new(CallState { share, priority, deadline, cancelled, outbox }) }
+        Self { pool, state: Arc::new(CallState::new(share, priority, deadline)) }
     }
 
     /// Gives a job that was admitted just now a few microseconds on this thread, and returns it if

@@ -18,7 +18,7 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// `tag` comes back with the answer. `time_limit` is CPU time.
+    /// `tag` rises through a call, and comes back with the answer. `time_limit` is CPU time.
     pub(crate) fn new(tag: u64, case: Case, time_limit: Duration, admitted: Instant) -> Self {
         Self { tag, case, time_limit, waiting_since: admitted, usage: Usage::default() }
     }

@@ -1,5 +1,7 @@
 //! The pool through its own interface. The daemon's tests cover it from outside.
 
+use std::collections::VecDeque;
+
 use super::runner::FAULTY_STEPS;
 use super::*;
 use crate::maze::{Case, DoorRule, Maze};
@@ -100,4 +102,25 @@ fn workers_stay_idle_when_memory_is_short() {
     wait_for(&pool, 3, 2);
     pool.set_memory_limit(76 << 20);
     wait_for(&pool, 2, 3);
+}
+
+#[test]
+fn runs_that_are_given_back_in_any_order_leave_the_oldest_job_first() {
+    let mut backlog = backlog::Backlog::new(settings(3));
+    let call = Arc::new(call::CallState::new(Arc::new(Share::new(1)), Priority::Live, None));
+    backlog.add(&call, (0..100).map(|tag| Job::new(tag, small(5), FOR_EVER, Instant::now())));
+    let mut runs = [(); 3].map(|()| VecDeque::new());
+    for run in &mut runs {
+        backlog.take(Lane::Workers, 0, run).unwrap();
+    }
+    for at in [0, 2, 1] {
+        let mut long = Vec::from_iter(runs[at].pop_front());
+        backlog.give_back(&call, &mut runs[at], &mut long);
+        backlog.free_worker(0);
+    }
+    let mut taken = VecDeque::new();
+    while backlog.take(Lane::Workers, 0, &mut taken).is_some() {
+        backlog.free_worker(0);
+    }
+    assert_eq!(Vec::from_iter(taken.iter().map(|job| job.tag)), Vec::from_iter(0..100));
 }
