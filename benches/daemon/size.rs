@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, block_in_place};
 
 use crate::common::cases::yes;
 use crate::common::proto::SolveRequest;
@@ -55,7 +55,8 @@ pub(crate) async fn leaks() {
     let mut resident = Vec::new();
     for _ in 0..20 {
         churn(&daemon, 1000).await;
-        daemon.await_metric("open_connections", 0);
+        // The client's connections close on this same thread, so it must not simply block.
+        block_in_place(|| daemon.await_metric("open_connections", 0));
         daemon.await_load(0, 0);
         resident.push(daemon.memory("VmRSS"));
     }
