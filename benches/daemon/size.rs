@@ -53,7 +53,7 @@ pub(crate) async fn scaling() {
 pub(crate) async fn leaks() {
     let daemon = Daemon::start("");
     let mut resident = Vec::new();
-    for _ in 0..20 {
+    for _ in 0..100 {
         churn(&daemon, 1000).await;
         // The client's connections close on this same thread, so it must not simply block.
         block_in_place(|| daemon.await_metric("open_connections", 0));
@@ -61,10 +61,10 @@ pub(crate) async fn leaks() {
         resident.push(daemon.memory("VmRSS"));
     }
     let [earlier, later]: [Sample; 2] =
-        [&resident[4..12], &resident[12..]].map(|rounds| rounds.iter().copied().collect());
-    figure("MiB after 5,000 to 12,000 dropped streams", &earlier);
+        [&resident[40..70], &resident[70..]].map(|rounds| rounds.iter().copied().collect());
+    figure("MiB after 41,000 to 70,000 dropped streams", &earlier);
     let is_flat = later.median() < earlier.median() + 2.0;
-    goal("MiB after 13,000 to 20,000", later, "within 2 MiB of that", is_flat);
+    goal("MiB after 71,000 to 100,000", later, "within 2 MiB of that", is_flat);
 }
 
 /// Messages of 4 MiB that the generated types would take 48 and 176 MiB to hold.
