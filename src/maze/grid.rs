@@ -144,7 +144,7 @@ impl MazeBuilder {
     }
 
     /// Adds the next cell; there must be room for it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, letter: char) -> Result<(), CaseError> {
         let cell = self.next;
         if !matches!(letter, '.' | 'X' | 'x') {
@@ -167,6 +167,7 @@ impl MazeBuilder {
         })
     }
 
+    #[inline(never)]
     fn mark(&mut self, letter: char) -> Result<(), CaseError> {
         let (cell, columns) = (self.next, self.columns);
         match letter {
