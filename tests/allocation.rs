@@ -8,7 +8,8 @@ fn cases(name: &str) -> Vec<Case> {
     let mut lines = text.lines();
     let mut cases = Vec::new();
     loop {
-        let header: Vec<u32> = lines.next().unwrap().split(' ').map(|n| n.parse().unwrap()).collect();
+        let header: Vec<u32> =
+            lines.next().unwrap().split(' ').map(|n| n.parse().unwrap()).collect();
         let rows: Vec<_> = lines.by_ref().take(header[0] as usize).collect();
         let Ok(maze) = Maze::from_rows(&rows) else { return cases };
         cases.push(Case::new(maze, header[2], DoorRule::Exact).unwrap());

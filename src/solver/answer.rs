@@ -38,11 +38,11 @@ pub enum Reason {
     Unreachable,
     /// The shortest walk is longer than T.
     TooFar,
-    /// Fewer than T + 1 cells lie on any walk.
+    /// Too few cells are usable: on some way to the door, and near enough for T steps.
     TooFewCells,
-    /// A walk alternates colours, and one colour has too few cells.
+    /// A walk alternates colours, and one colour has too few usable cells.
     ColourCount,
-    /// No choice of two neighbours for each cell on the walk covers enough cells.
+    /// Too few usable cells can each have a way in and a way out at once.
     DegreeBound,
     /// Dynamic programming listed every possible length, and T is not among them.
     NoSuchLength,
@@ -58,12 +58,12 @@ impl fmt::Display for Reason {
             }
             Self::Unreachable => "walls part the start from the door",
             Self::TooFar => "even the shortest walk is longer",
-            Self::TooFewCells => "too few cells lie on any way from the start to the door",
+            Self::TooFewCells => "too few cells are of any use to a walk of that length",
             Self::ColourCount => {
                 "a walk alternates checkerboard colours, and one colour has too few usable cells"
             }
             Self::DegreeBound => {
-                "a walk needs a way into and out of each cell, and too few cells can have both at once"
+                "a walk needs a way into and out of each cell, and too few usable cells can have both at once"
             }
             Self::NoSuchLength => "the lengths that a walk can have were worked out, and none fits",
             Self::SearchExhausted => "every walk that could have had that length was tried",

@@ -121,6 +121,18 @@ impl Graph {
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 
+    /// The cells at most `reach` rows and columns from `centre`.
+    pub(super) fn square_around(
+        &self,
+        centre: Cell,
+        reach: u32,
+    ) -> impl Iterator<Item = Cell> + use<> {
+        let ((row, column), columns) = (self.position(centre), self.columns);
+        let near = move |at: u32, size: u32| at.saturating_sub(reach)..(at + reach + 1).min(size);
+        let rows = near(row, self.size() as u32 / columns);
+        rows.flat_map(move |row| near(column, columns).map(move |column| row * columns + column))
+    }
+
     /// The checkerboard colour, 0 or 1.
     #[inline]
     pub(super) fn colour(&self, cell: Cell) -> usize {

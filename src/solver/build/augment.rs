@@ -60,7 +60,7 @@ fn take_pairs(
     let deadline = budget.spent() + 2 * graph.size() as u64;
     // With many unused cells, most have a partner near by, and the rest can wait.
     let reach = 64 * graph.size() / (1 + sources.len()) + 64;
-    let mut first_path = Vec::new();
+    let mut first_path = budget.list(reach.min(graph.size()) + 2)?;
     while pairs > 0 && !sources.is_empty() && budget.spent() < deadline {
         let source = sources.swap_remove(rng.usize(..sources.len()));
         let mut choosy = rng.fork();

@@ -8,6 +8,7 @@ mod grow;
 mod rope;
 mod shorten;
 mod splice;
+mod window;
 mod worm;
 
 pub(super) use augment::augment;

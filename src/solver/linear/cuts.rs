@@ -118,9 +118,11 @@ impl<'a> Regions<'a> {
             } else {
                 second
             };
-            budget.spend(self.regions[small as usize].size as usize)?;
-            let between = self.exits(small).filter(|&(_, far)| far == first || far == second);
-            let between: f32 = between.map(|(corridor, _)| self.weight(corridor)).sum();
+            let mut between = 0.0;
+            self.each_exit(small, budget, |corridor, far| {
+                between += if far == first || far == second { self.weight(corridor) } else { 0.0 };
+                true
+            })?;
             let [leader, follower] = self.sets.unite(first, second).expect("two sets");
             self.next.swap(leader as usize, follower as usize);
             let other = self.regions[follower as usize];
@@ -150,9 +152,11 @@ impl<'a> Regions<'a> {
             return Ok(());
         }
         self.regions[leader as usize].last_cut = (region.size, breach);
-        budget.spend(region.size as usize)?;
-        let border: Vec<u32> =
-            self.exits(leader).map(|(corridor, _)| corridor).take(LONGEST_BORDER + 1).collect();
+        let mut border = Vec::new();
+        self.each_exit(leader, budget, |corridor, _| {
+            border.push(corridor);
+            border.len() <= LONGEST_BORDER
+        })?;
         if border.len() > LONGEST_BORDER {
             return Ok(());
         }
@@ -171,19 +175,26 @@ impl<'a> Regions<'a> {
         Ok(())
     }
 
-    /// The corridors on a region's border, each with the leader of the region that it leads to.
-    fn exits(&self, leader: u32) -> impl Iterator<Item = (u32, u32)> + '_ {
-        let after =
-            move |&member: &u32| Some(self.next[member as usize]).filter(|&next| next != leader);
-        let exits_of = move |member: u32| {
-            self.skeleton.junctions[member as usize].corridors().iter().map(move |&corridor| {
+    /// Visits the corridors on a region's border, each with the leader of the region that it leads
+    /// to, while `visit` returns true.
+    fn each_exit(
+        &self,
+        leader: u32,
+        budget: &mut Budget,
+        mut visit: impl FnMut(u32, u32) -> bool,
+    ) -> Run<()> {
+        let after = |&member: &u32| Some(self.next[member as usize]).filter(|&next| next != leader);
+        for member in std::iter::successors(Some(leader), after) {
+            budget.spend(1)?;
+            for &corridor in self.skeleton.junctions[member as usize].corridors() {
                 let [first, second] = self.skeleton.corridors[corridor as usize].ends;
-                (corridor, self.sets.leader(first ^ second ^ member))
-            })
-        };
-        std::iter::successors(Some(leader), after)
-            .flat_map(exits_of)
-            .filter(move |&(_, far)| far != leader)
+                let far = self.sets.leader(first ^ second ^ member);
+                if far != leader && !visit(corridor, far) {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// What a corridor on a border adds to the slack of this family's row.

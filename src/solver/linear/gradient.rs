@@ -74,6 +74,7 @@ impl<'a> Round<'a> {
                 fours: row.terms.len().div_ceil(4) as u32,
             });
         }
+        budget.spend(count / 16)?;
         round.usage_steps.iter_mut().for_each(|step| *step = 1.0 / *step);
         Ok(round)
     }

@@ -75,21 +75,27 @@ impl BranchAndCut {
         // Longer rounds carry multipliers further across a large maze.
         self.program.improve(FIRST_ITERATIONS + 10 * self.idle_rounds, budget)?;
         self.idle_rounds += 1;
-        let bound = budget.scope(|budget| self.program.bound(skeleton, budget))?;
-        let slack = bound.slack(self.steps);
-        let fall = std::mem::replace(&mut self.slack, slack) - slack;
-        if bound.refutes(self.steps) {
-            return Ok((!self.backtrack(bound)).then_some(Finding::AllShorter));
+        let earlier_slack = self.slack;
+        let branches_are_left = budget.scope(|budget| {
+            let bound = self.program.bound(skeleton, budget)?;
+            self.slack = bound.slack(self.steps);
+            Ok(bound.refutes(self.steps).then(|| self.backtrack(bound)))
+        })?;
+        if let Some(any) = branches_are_left {
+            return Ok((!any).then_some(Finding::AllShorter));
         }
         if let Some(corridors) = self.rounded_walk(skeleton, budget)? {
             return Ok(Some(Finding::LongEnough(corridors)));
         }
         self.program.drop_idle_rows(budget);
-        cuts::add_cuts(skeleton, &mut self.program, rng, budget)?;
+        // The search for rows is by chance, so it is repeated while the bound stands still.
+        for _ in 0..=self.stalls {
+            cuts::add_cuts(skeleton, &mut self.program, rng, budget)?;
+        }
         // Rows alone prove most NOs, so branching waits until they stop paying.
-        self.stalls += usize::from(fall.abs() < 0.05 * slack + 0.01);
+        self.stalls += usize::from((earlier_slack - self.slack).abs() < 0.05 * self.slack + 0.01);
         if self.stalls >= self.patience || self.choices.iter().any(|choice| !choice.is_forced) {
-            self.fix_more(rng, budget)?;
+            budget.scope(|budget| self.fix_more(rng, budget))?;
         }
         Ok(None)
     }
@@ -125,7 +131,7 @@ impl BranchAndCut {
 
     /// Fixes some corridors that are partly used, the most used first.
     fn fix_more(&mut self, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
-        let mut open = Vec::new();
+        let mut open = budget.list(self.program.usage.len())?;
         for (corridor, usage) in (0..).zip(&mut self.program.usage) {
             budget.spend_on_scan(corridor as usize)?;
             if (0.1..0.9).contains(usage) {

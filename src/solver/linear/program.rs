@@ -72,22 +72,25 @@ impl Program {
         program.steps.extend(skeleton.corridors.iter().map(|corridor| corridor.steps as f32));
         for (index, junction) in (0..).zip(&skeleton.junctions) {
             let is_terminal = skeleton.terminals.contains(&index);
-            program.add(Row::degree(junction.corridors(), 2 - i32::from(is_terminal)), budget)?;
+            program.push(Row::degree(junction.corridors(), 2 - i32::from(is_terminal)), budget)?;
             if is_terminal {
-                program.add(Row::parity(&[], junction.corridors()), budget)?;
+                program.push(Row::parity(&[], junction.corridors()), budget)?;
             }
         }
         program.lasting = program.constraints.len();
         Ok(program)
     }
 
-    /// Adds the row unless it is there.
+    /// Adds the row unless it was added before.
     pub(super) fn add(&mut self, row: Row, budget: &mut Budget) -> Run<()> {
+        let is_new = self.fingerprints.insert(FxBuildHasher.hash_one(&row));
+        if is_new { self.push(row, budget) } else { budget.spend(4) }
+    }
+
+    fn push(&mut self, row: Row, budget: &mut Budget) -> Run<()> {
         budget.spend(4 + row.terms.len() / 2)?;
-        if self.fingerprints.insert(FxBuildHasher.hash_one(&row)) {
-            budget.hold(bytes(&row))?;
-            self.constraints.push(Constraint { row, multiplier: 0.0, idle_rounds: 0 });
-        }
+        budget.hold(bytes(&row))?;
+        self.constraints.push(Constraint { row, multiplier: 0.0, idle_rounds: 0 });
         Ok(())
     }
 
@@ -103,8 +106,10 @@ impl Program {
     /// to its steps can only raise them. That sum is linear, and at its largest corridor by corridor.
     pub(super) fn bound(&self, skeleton: &Skeleton, budget: &mut Budget) -> Run<Bound> {
         let mut profits = budget.list(self.steps.len())?;
-        profits
-            .extend(skeleton.corridors.iter().map(|corridor| SCALE * i128::from(corridor.steps)));
+        for corridor in &skeleton.corridors {
+            budget.spend_on_scan(profits.len())?;
+            profits.push(SCALE * i128::from(corridor.steps));
+        }
         let mut most = 0;
         for Constraint { row, multiplier, .. } in &self.constraints {
             budget.spend(1 + row.terms.len() / 8)?;
@@ -116,7 +121,8 @@ impl Program {
                     if term == plus(term / 2) { multiplier } else { -multiplier };
             }
         }
-        for (&profit, range) in profits.iter().zip(&self.ranges) {
+        for (index, (&profit, range)) in profits.iter().zip(&self.ranges).enumerate() {
+            budget.spend_on_scan(index)?;
             most += if range[usize::from(profit > 0)] == 1.0 { profit } else { 0 };
         }
         Ok(Bound { most, profits })

@@ -6,12 +6,14 @@
 
 mod boundary;
 mod lengths;
+mod pairs;
 mod plan;
+mod shelf;
 mod state;
 mod tables;
 
 use lengths::{Best, Scores, Spectrum};
-pub(super) use plan::Plan;
+pub(super) use plan::{Assessment, Plan};
 use tables::Tables;
 
 use super::budget::{Budget, Run};

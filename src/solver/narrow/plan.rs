@@ -26,6 +26,14 @@ pub(super) struct Part {
     cost: f32,
 }
 
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct Assessment {
+    /// An estimate of the nodes that the plan takes to carry out.
+    pub(in crate::solver) cost: f64,
+    /// Whether every boundary is short enough for a state to describe.
+    pub(in crate::solver) is_workable: bool,
+}
+
 /// A binary tree of parts: the corridors in their order, the two ties, then the joins. The last
 /// part is the whole maze.
 pub(in crate::solver) struct Plan {
@@ -107,14 +115,14 @@ impl Plan {
         Ok(Self { parts })
     }
 
-    /// An estimate of the nodes that the plan takes to carry out.
-    pub(in crate::solver) fn cost(&self) -> f32 {
-        self.parts.iter().map(|part| part.cost).sum()
-    }
-
-    /// Whether every boundary is short enough for a state to describe.
-    pub(in crate::solver) fn is_workable(&self) -> bool {
-        self.parts.iter().all(|part| part.boundary.ports.len() <= MOST_PORTS)
+    pub(in crate::solver) fn assess(&self, budget: &mut Budget) -> Run<Assessment> {
+        let mut all = Assessment { cost: 0.0, is_workable: true };
+        for (index, part) in self.parts.iter().enumerate() {
+            budget.spend_on_scan(index)?;
+            all.cost += f64::from(part.cost);
+            all.is_workable &= part.boundary.ports.len() <= MOST_PORTS;
+        }
+        Ok(all)
     }
 
     /// Simulated annealing by tree rotations, for about `nodes` of work.

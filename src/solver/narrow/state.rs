@@ -24,7 +24,7 @@ pub(super) const TIE: Key = TIED;
 const TERMINAL: u8 = 2 * MOST_PORTS as u8;
 
 /// A state spread over the slots of a [`Seam`]. Sets have a bit for each slot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct State {
     loose: u32,
     full: u32,
@@ -78,7 +78,7 @@ impl Seam {
 
     #[inline]
     pub(super) fn spread(&self, half: usize, mut key: Key) -> State {
-        let mut state = State { loose: 0, full: 0, full_codes: 0, mates: [0; 2 * MOST_PORTS] };
+        let mut state = State::default();
         let mut first_ends = [TERMINAL; 16];
         while key != 0 {
             let port = key.trailing_zeros() as usize / 4;

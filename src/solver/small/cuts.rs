@@ -33,12 +33,13 @@ pub(super) fn usable_cells(
         }
         reached = wider;
     }
+    // Ends side by side are neither cut off nor far apart, though no longer walk may join them.
+    let are_neighbours = goal & ends[0] != 0;
     if reached & goal == 0 {
-        let are_neighbours = goal & ends[0] != 0;
         return Err(if are_neighbours { Reason::TooFewCells } else { Reason::Unreachable });
     }
     if distance > left {
-        return Err(Reason::TooFar);
+        return Err(if are_neighbours { Reason::SearchExhausted } else { Reason::TooFar });
     }
     // The cells between the ends alternate in colour, the first unlike the near end.
     let like_near_end = if ends[0] & board.black == 0 { !board.black } else { board.black };

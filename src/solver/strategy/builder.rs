@@ -105,10 +105,7 @@ impl Engine for Builder {
             Stage::Extend => self.extend(problem, &mut path, steps, budget),
             Stage::BeginAfresh => self.begin_afresh(problem, &mut path, budget),
             Stage::Roam if self.techniques.has(Techniques::WORM) => {
-                let Problem { graph, rng, .. } = problem;
-                budget
-                    .turn(nodes, |budget| build::worm(graph, &mut path, steps, rng, budget))
-                    .map(drop)
+                build::worm(&problem.graph, &mut path, steps, nodes, &mut problem.rng, budget)
             }
             Stage::Roam => Ok(()),
         };

@@ -4,15 +4,16 @@ use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::Reason;
 use crate::solver::budget::{Budget, Run};
-use crate::solver::narrow::{self, Plan};
+use crate::solver::narrow::{self, Assessment, Plan};
 
 #[derive(Default)]
 pub(super) struct Planner(Option<Planned>);
 
 struct Planned {
     plan: Plan,
-    /// The plan's cost, raised whenever it has proved too low.
-    estimate: u64,
+    assessment: Assessment,
+    /// What the assessment is multiplied by, since it has proved too low.
+    doubt: f64,
     /// The nodes for the next annealing.
     effort: u64,
     /// Whether the problem's span ends at the longest walk.
@@ -23,9 +24,9 @@ impl Engine for Planner {
     fn next_cost(&self, problem: &Problem) -> u64 {
         match &self.0 {
             None => 48 * problem.skeleton.corridors.len() as u64,
-            Some(planned) if planned.is_ready() => planned.estimate,
+            Some(planned) if planned.is_ready() => planned.estimate(),
             // Annealing seldom wins more than a few hundredfold, so a dear plan waits.
-            Some(planned) => planned.effort.saturating_add(planned.estimate / 256),
+            Some(planned) => planned.effort.saturating_add(planned.estimate() / 256),
         }
     }
 
@@ -37,15 +38,21 @@ impl Engine for Planner {
                 let Some(plan) = Plan::greedy(&problem.skeleton, &mut problem.rng, budget)? else {
                     return Ok(Step::Retires);
                 };
-                let estimate = plan.cost() as u64;
-                self.0 = Some(Planned { plan, estimate, effort: nodes, knows_longest: false });
+                let assessment = plan.assess(budget)?;
+                self.0 = Some(Planned {
+                    plan,
+                    assessment,
+                    doubt: 1.0,
+                    effort: nodes,
+                    knows_longest: false,
+                });
             }
             Some(planned) if planned.is_ready() => {
                 match budget
                     .turn(nodes.saturating_mul(8), |budget| planned.carry_out(problem, budget))?
                 {
                     Some(step) => return Ok(step),
-                    None => planned.estimate = planned.estimate.saturating_mul(16),
+                    None => planned.doubt *= 16.0,
                 }
             }
             Some(planned) => planned.replan(problem, budget)?,
@@ -55,18 +62,21 @@ impl Engine for Planner {
 }
 
 impl Planned {
+    fn estimate(&self) -> u64 {
+        (self.assessment.cost * self.doubt) as u64
+    }
+
     fn is_ready(&self) -> bool {
-        self.estimate <= self.effort.saturating_mul(8) && self.plan.is_workable()
+        self.estimate() <= self.effort.saturating_mul(8) && self.assessment.is_workable
     }
 
     fn replan(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<()> {
         budget.scope(|budget| {
             let mut plan = self.plan.copy(budget)?;
             plan.anneal(self.effort, &mut problem.rng, budget)?;
-            let gain = plan.cost() / self.plan.cost();
-            if gain < 1.0 {
-                self.estimate = (self.estimate as f32 * gain) as u64;
-                self.plan = plan;
+            let assessment = plan.assess(budget)?;
+            if assessment.cost < self.assessment.cost {
+                (self.plan, self.assessment) = (plan, assessment);
             }
             self.effort = self.effort.saturating_mul(2);
             Ok(())
@@ -84,19 +94,10 @@ impl Planned {
             (problem.span[1], self.knows_longest) = (steps, true);
             return Ok(problem.fit(&corridors, budget)?.unwrap_or(Step::Continues));
         }
-        Ok(
-            match narrow::exact(
-                &problem.skeleton,
-                &self.plan,
-                problem.target,
-                problem.span,
-                budget,
-            )? {
-                Some(corridors) => {
-                    problem.yes(&problem.skeleton.path(&problem.graph, &corridors, budget)?)
-                }
-                None => Step::Decided(Err(Reason::NoSuchLength)),
-            },
-        )
+        let Problem { graph, skeleton, target, span, .. } = &*problem;
+        Ok(match narrow::exact(skeleton, &self.plan, *target, *span, budget)? {
+            Some(corridors) => problem.yes(&skeleton.path(graph, &corridors, budget)?),
+            None => Step::Decided(Err(Reason::NoSuchLength)),
+        })
     }
 }

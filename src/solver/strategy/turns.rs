@@ -66,9 +66,14 @@ pub(super) fn take_turns(
         match step {
             Ok(Step::Decided(proof)) => return Ok(proof),
             Ok(Step::Continues) => {}
-            Ok(Step::Retires) | Err(Halt::OutOfMemory) => {
-                lacked_memory |= step.is_err();
-                budget.release(runners.remove(next).held);
+            Ok(Step::Retires) => budget.release(runners.remove(next).held),
+            Err(Halt::OutOfMemory) => {
+                lacked_memory = true;
+                // An engine that holds nothing may fit once the one that holds most has gone.
+                let greediest = (0..runners.len()).max_by_key(|&index| runners[index].held);
+                let other =
+                    greediest.filter(|&index| runners[next].held == 0 && runners[index].held > 0);
+                budget.release(runners.remove(other.unwrap_or(next)).held);
             }
             Err(halt) => return Err(halt),
         }

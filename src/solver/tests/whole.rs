@@ -97,6 +97,19 @@ fn an_empty_rectangle_has_walks_up_to_the_count_of_its_colours() {
     }
 }
 
+/// Their walks are longer than one window of the local search.
+#[test]
+fn local_search_lengthens_walks_in_large_mazes_past_what_detours_reach() {
+    let rubble = Sketch::rubble(100, 100, 0.1, &mut Rng::with_seed(13));
+    let aisles = Sketch::draw(91, 109, |row, column| row % 3 != 0 && column % 6 != 0);
+    for (sketch, steps) in [(rubble, 8520), (aisles, 2580)] {
+        let maze = sketch.with_ends((30, 30), (60, 72)).maze();
+        let decides = |with| Solver::using(with).decides(&maze, steps, DoorRule::Exact, 10_000_000);
+        assert_eq!(decides(Techniques::EARS), None, "{steps}");
+        assert_eq!(decides(Techniques::EARS | Techniques::WORM), Some(true), "{steps}");
+    }
+}
+
 #[test]
 fn a_maze_of_one_row_or_column_has_one_length() {
     for cells in [2, 63, 64, 65, 1 << 20] {
@@ -123,6 +136,14 @@ fn names_the_argument_for_a_no() {
         (&["S.", ".D"], 4, TooFewCells),
         (&["SD", "XX", ".."], 3, TooFewCells),
     ];
+    let ring = Maze::from_rows(&["SD.", ".X.", "..."]).unwrap();
+    let answer =
+        Solver::new().solve(&Case::new(ring, 3, DoorRule::Exact).unwrap(), Limits::default());
+    assert_eq!(
+        answer.verdict,
+        Verdict::No(SearchExhausted),
+        "the door is next to the start, not too far"
+    );
     for (rows, steps, reason) in cases {
         let case = Case::new(Maze::from_rows(rows).unwrap(), steps, DoorRule::Exact).unwrap();
         for techniques in [Techniques::default(), Techniques::SEARCH] {
