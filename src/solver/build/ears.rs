@@ -25,14 +25,14 @@ pub(in crate::solver) fn add_ears(
             let (mut cell, mut depth) = (root, 0);
             // The gain, the detour's last cell, and the place where it rejoins.
             let mut best = (0, root, from + 1);
+            // When little is lacking, a deep search would pass the short detours by.
+            let deepest = lacking + rng.usize(..32);
             loop {
                 budget.spend(1)?;
                 let is_new = |&next: &Cell| place[next as usize] & parent[next as usize] == NONE;
-                if let Some(next) = graph
-                    .neighbours(cell)
-                    .filter(is_new)
-                    .min_by_key(|&next| (graph.neighbours(next).filter(is_new).count(), rng.u8(..)))
-                {
+                let onward = graph.neighbours(cell).filter(is_new).filter(|_| depth < deepest);
+                let most_hemmed_in = onward.min_by_key(|&next| (graph.neighbours(next).filter(is_new).count(), rng.u8(..)));
+                if let Some(next) = most_hemmed_in {
                     parent[next as usize] = cell;
                     (cell, depth) = (next, depth + 1);
                     for to in graph.neighbours(cell).map(|next| place[next as usize] as usize) {
