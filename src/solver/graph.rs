@@ -97,6 +97,20 @@ impl Graph {
         each_side(self.links(cell)).map(move |side| self.beside(cell, side))
     }
 
+    /// Each step from `first` to the next junction: the cell that it leaves, and on which side.
+    pub(super) fn along_corridor(
+        &self,
+        first: Cell,
+        side: Side,
+    ) -> impl Iterator<Item = (Cell, Side)> + '_ {
+        std::iter::successors(Some((first, side)), |&(cell, side)| {
+            let next = self.beside(cell, side);
+            let onward = self.links(next) & !(1 << (side ^ 1));
+            (count_sides(onward) == 1 && !self.is_end(next))
+                .then(|| (next, onward.trailing_zeros() as Side))
+        })
+    }
+
     /// The side of `from` on which its neighbour `to` lies.
     #[inline]
     pub(super) fn side_towards(&self, from: Cell, to: Cell) -> Side {

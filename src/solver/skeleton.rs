@@ -50,7 +50,7 @@ impl Skeleton {
                 junctions.push(Junction { cell, corridors: [0; 4], degree: 0 });
                 for side in each_side(graph.links(cell)) {
                     let (mut steps, mut far) = (0, cell);
-                    for (from, side) in along_corridor(graph, cell, side) {
+                    for (from, side) in graph.along_corridor(cell, side) {
                         steps += 1;
                         budget.spend_on_scan(steps as usize)?;
                         far = graph.beside(from, side);
@@ -85,7 +85,8 @@ impl Skeleton {
             for corridor in corridors.iter().map(|&index| &self.corridors[index as usize]) {
                 budget.spend(1 + corridor.steps as usize / 4)?;
                 let first = self.junctions[corridor.ends[0] as usize].cell;
-                along_corridor(graph, first, corridor.side)
+                graph
+                    .along_corridor(first, corridor.side)
                     .for_each(|(cell, side)| cover.toggle(cell, side));
             }
             let mut path = Path::new();
@@ -93,14 +94,4 @@ impl Skeleton {
             Ok(path)
         })
     }
-}
-
-/// Each step from a junction to the next: the cell it leaves, and on which side.
-fn along_corridor(graph: &Graph, first: Cell, side: Side) -> impl Iterator<Item = (Cell, Side)> {
-    std::iter::successors(Some((first, side)), |&(cell, side)| {
-        let next = graph.beside(cell, side);
-        let onward = graph.links(next) & !(1 << (side ^ 1));
-        (count_sides(onward) == 1 && !graph.is_end(next))
-            .then(|| (next, onward.trailing_zeros() as Side))
-    })
 }

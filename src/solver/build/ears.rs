@@ -31,7 +31,9 @@ pub(in crate::solver) fn add_ears(
                 budget.spend(1)?;
                 let is_new = |&next: &Cell| place[next as usize] & parent[next as usize] == NONE;
                 let onward = graph.neighbours(cell).filter(is_new).filter(|_| depth < deepest);
-                let most_hemmed_in = onward.min_by_key(|&next| (graph.neighbours(next).filter(is_new).count(), rng.u8(..)));
+                let most_hemmed_in = onward.min_by_key(|&next| {
+                    (graph.neighbours(next).filter(is_new).count(), rng.u8(..))
+                });
                 if let Some(next) = most_hemmed_in {
                     parent[next as usize] = cell;
                     (cell, depth) = (next, depth + 1);

@@ -47,8 +47,9 @@ impl Problem {
             let mut path = self.skeleton.path(&self.graph, corridors, budget)?;
             let steps = self.target.up_to(path.len() - 1).last().expect("the walk is long enough");
             // If no short cuts add up to the excess, take more and grow again.
-            for undershoot in [0, 4, 32] {
+            for undershoot in [0, 4, 16, 64, 256] {
                 build::shorten(&self.graph, &mut path, steps.saturating_sub(undershoot), budget)?;
+                build::add_ears(&self.graph, &mut path, steps, &mut self.rng, budget)?;
                 build::grow(&self.graph, &mut path, steps, budget)?;
                 if path.len() == steps + 1 {
                     return Ok(Some(self.yes(&path)));

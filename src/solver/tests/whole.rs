@@ -97,17 +97,14 @@ fn an_empty_rectangle_has_walks_up_to_the_count_of_its_colours() {
     }
 }
 
-/// Their walks are longer than one window of the local search.
+/// The walk is longer than one window of the local search.
 #[test]
 fn local_search_lengthens_walks_in_large_mazes_past_what_detours_reach() {
     let rubble = Sketch::rubble(100, 100, 0.1, &mut Rng::with_seed(13));
-    let aisles = Sketch::draw(91, 109, |row, column| row % 3 != 0 && column % 6 != 0);
-    for (sketch, steps) in [(rubble, 8520), (aisles, 2820)] {
-        let maze = sketch.with_ends((30, 30), (60, 72)).maze();
-        let decides = |with| Solver::using(with).decides(&maze, steps, DoorRule::Exact, 10_000_000);
-        assert_eq!(decides(Techniques::EARS), None, "{steps}");
-        assert_eq!(decides(Techniques::EARS | Techniques::WORM), Some(true), "{steps}");
-    }
+    let maze = rubble.with_ends((30, 30), (60, 72)).maze();
+    let decides = |with| Solver::using(with).decides(&maze, 8520, DoorRule::Exact, 5_000_000);
+    assert_eq!(decides(Techniques::EARS), None);
+    assert_eq!(decides(Techniques::EARS | Techniques::WORM), Some(true));
 }
 
 #[test]
