@@ -1,6 +1,6 @@
 //! The pruned DFS for mazes of up to 64 cells, on bitboards and without allocating.
 //!
-//! The walk is built from both ends: the far end moves whenever it alone has a single way to go.
+//! The walk is built from both ends: the far end moves whenever it has a single way to go.
 
 mod board;
 mod cuts;
@@ -89,21 +89,29 @@ impl Search<'_, '_> {
             Ok(usable) => usable,
             Err(reason) => return Ok(Err(reason)),
         };
+        let (mut ends, mut usable, mut at, mut left) = (ends, usable, at, left);
+        // A forced step changes nothing that the cuts look at, so it needs no node of its own.
+        let exits = loop {
+            let exits = ends.map(|end| board.around(end) & usable);
+            let forced = usize::from(!exits[0].is_power_of_two());
+            if left == 2 || !exits[forced].is_power_of_two() {
+                break exits[0];
+            }
+            (ends[forced], usable) = (exits[forced], usable ^ exits[forced]);
+            (at, left) = (at + 1 - forced, left - 1);
+            self.trail[at + forced * left as usize] = ends[forced];
+        };
         let state = self.failures.state(usable, ends, left);
         if self.failures.contains(state) {
             return Ok(Err(Reason::SearchExhausted));
         }
-        let exits = ends.map(|end| board.around(end) & usable);
-        let moving = usize::from(!exits[0].is_power_of_two() && exits[1].is_power_of_two());
         // The most hemmed-in cell first: it is the likeliest to be lost for good.
-        let [two, three] = board.around_several(usable | ends[1 - moving]);
-        for ways_on in [!two, two & !three, three] {
-            for next in each(exits[moving] & ways_on) {
-                let mut ends = ends;
-                ends[moving] = next;
-                if self.join(ends, usable ^ next, at + 1 - moving, left - 1)?.is_ok() {
-                    return Ok(Ok(()));
-                }
+        let [two, three] = board.around_several(usable | ends[1]);
+        for next in
+            [!two, two & !three, three].into_iter().flat_map(|ways_on| each(exits & ways_on))
+        {
+            if self.join([next, ends[1]], usable ^ next, at + 1, left - 1)?.is_ok() {
+                return Ok(Ok(()));
             }
         }
         self.failures.insert(state);
