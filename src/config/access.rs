@@ -1,9 +1,10 @@
 //! The `[tls]` and `[auth]` sections, and the files that they name.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use tokio_rustls::rustls::RootCertStore;
 use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
@@ -99,7 +100,13 @@ impl Client {
     fn read(keys: &mut Section, checks_certificates: bool) -> Result<Self> {
         let name = keys.get("name", name)?;
         let weight = keys.get("weight", count(1000))?.unwrap_or(1) as u32;
-        let token = keys.get_file("token_file", read_token)?;
+        let token = keys.get_file("token_file", |path| {
+            // A path that leads nowhere may be the token itself.
+            read_token(path).map_err(|error| match error.downcast_ref::<io::Error>() {
+                Some(cause) => anyhow!("cannot read the file that it names: {cause}"),
+                None => error,
+            })
+        })?;
         let subject = keys.get("subject", |text| {
             ensure!(checks_certificates, "tls.client_ca is needed to check certificates");
             subject(text)

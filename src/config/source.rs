@@ -15,6 +15,13 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Whether `word` is safe to print as a key, even a misspelt one. A pasted token is not.
+fn looks_like_key(word: &str) -> bool {
+    let rest = word.strip_prefix(|first: char| first.is_ascii_alphabetic());
+    let fits = |letter| matches!(letter, 'a'..='z' | '_' | '-' | '.');
+    word.len() < 32 && rest.is_some_and(|rest| rest.chars().all(fits))
+}
+
 #[derive(Clone, Copy)]
 struct File<'a> {
     path: &'a Path,
@@ -35,8 +42,9 @@ impl File<'_> {
         let offset = error.span().map_or(0, |span| span.start);
         let line = self.text.lines().nth(self.lines_before(offset)).unwrap_or_default();
         let code = line.split('#').next().unwrap_or_default();
-        let is_key = |key: &&str| !key.contains(char::is_whitespace);
-        let key = code.split_once('=').map(|(key, _)| key.trim()).filter(is_key);
+        // Signs that end a word are Base64's padding.
+        let key = code.trim_end().trim_end_matches('=').split_once('=');
+        let key = key.map(|(key, _)| key.trim()).filter(|key| looks_like_key(key));
         let key = key.map(|key| format!("{key}: ")).unwrap_or_default();
         let stray = code.chars().find(|letter| !letter.is_ascii()).map(|letter| {
             let what = if letter.is_whitespace() { "a special space" } else { "not ASCII" };
@@ -199,11 +207,13 @@ impl<'a> Section<'a> {
     /// Call this before judging keys together: a misspelt one is the likelier cause.
     pub(super) fn refuse_unknown_keys(&self) -> Result<()> {
         let Some(key) = self.table.keys().min_by_key(|key| key.span().start) else { return Ok(()) };
+        let name = match key.get_ref() {
+            name if looks_like_key(name) => format!(" {}{name}", self.prefix),
+            _ => String::new(),
+        };
         bail!(
-            "{}: unknown key {}{}; the keys here are {}",
+            "{}: unknown key{name}; the keys here are {}",
             self.file.place(key.span().start),
-            self.prefix,
-            key.get_ref().escape_debug(),
             self.known.join(", ")
         )
     }
