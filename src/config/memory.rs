@@ -43,5 +43,11 @@ pub(super) fn fit(
             fixed.workers
         ));
     }
+    if fixed.running_memory(limit) == fixed.memory {
+        warnings.push(format!(
+            "limits.memory_limit is all of pool.memory, {pool}, which leaves none for queues: \
+             each call admits one case at a time"
+        ));
+    }
     limit
 }

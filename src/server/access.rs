@@ -8,9 +8,10 @@ use ring::digest::{Digest, SHA256, digest};
 use subtle::ConstantTimeEq;
 use tokio_util::task::TaskTracker;
 use tonic::Status;
+use tracing::warn;
 
 use super::caller::{Caller, Callers, Identity};
-use super::tls::Subject;
+use super::tls::{Authorities, Subject};
 use crate::config::{Attribute, Auth, Credential};
 
 /// The other end of one connection.
@@ -37,17 +38,33 @@ pub(super) struct Access {
     tokens: Vec<(Digest, Arc<Caller>)>,
     subjects: Vec<(Vec<Attribute>, Arc<Caller>)>,
     admits_unlisted: bool,
-    needs_certificate: bool,
+    /// Whether any configuration since the start had clients. Revoking the last one opens no door.
+    has_had_clients: bool,
+    authorities: Option<Authorities>,
     pub(super) heaviest_weight: u32,
 }
 
 impl Access {
-    pub(super) fn new(auth: Auth, callers: &Callers) -> Self {
+    pub(super) fn new(
+        auth: Auth,
+        authorities: Option<Authorities>,
+        before: Option<&Self>,
+        callers: &Callers,
+    ) -> Self {
+        let has_had_clients =
+            !auth.clients.is_empty() || before.is_some_and(|before| before.has_had_clients);
+        let admits_unlisted = auth.allow_anonymous || !has_had_clients;
+        if auth.clients.is_empty() && !admits_unlisted {
+            warn!(
+                "no clients are left, so every call is refused; add one, or set auth.allow_anonymous"
+            );
+        }
         let mut access = Self {
             tokens: Vec::new(),
             subjects: Vec::new(),
-            admits_unlisted: auth.allow_anonymous || auth.clients.is_empty(),
-            needs_certificate: auth.checks_certificates,
+            admits_unlisted,
+            has_had_clients,
+            authorities,
             heaviest_weight: auth.clients.iter().map(|client| client.weight).max().unwrap_or(1),
         };
         for client in auth.clients {
@@ -70,8 +87,13 @@ impl Access {
         callers: &Callers,
     ) -> Result<Arc<Caller>, Status> {
         // The handshake sees to this, unless it was made before a reload.
-        if self.needs_certificate && peer.subject.is_none() {
-            return Err(Status::unauthenticated("a client certificate is needed"));
+        if let Some(authorities) = &self.authorities {
+            let Some(subject) = &peer.subject else {
+                return Err(Status::unauthenticated("a client certificate is needed"));
+            };
+            if !authorities.vouch_for(subject) {
+                return Err(Status::unauthenticated("the client certificate is no longer trusted"));
+            }
         }
         if let Some(authorization) = authorization
             && !self.tokens.is_empty()
@@ -84,10 +106,12 @@ impl Access {
             return Ok(Arc::clone(caller));
         }
         if !self.admits_unlisted {
-            return Err(Status::unauthenticated(if self.tokens.is_empty() {
+            return Err(Status::unauthenticated(if !self.tokens.is_empty() {
+                "a token is needed: send the metadata `authorization: Bearer TOKEN`"
+            } else if !self.subjects.is_empty() {
                 "the client certificate's subject is not a known client"
             } else {
-                "a token is needed: send the metadata `authorization: Bearer TOKEN`"
+                "the daemon has no clients left"
             }));
         }
         Ok(Arc::clone(peer.unlisted.get_or_init(|| match &peer.subject {

@@ -4,7 +4,7 @@
 //! caller that stops reading stops being read, and a cancel or a lost connection just drops it.
 
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, ready};
 use std::time::Instant;
 
@@ -19,7 +19,7 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use tonic::{Code, Status, Streaming};
 
 use super::access::Peer;
-use super::caller::Caller;
+use super::caller::{Caller, Room};
 use super::daemon::{Daemon, Policy};
 use super::metadata;
 use super::tally::{Arrival, Tally};
@@ -57,6 +57,8 @@ pub(super) struct Call {
     wakes_on_policy: WatchStream<Policy>,
     pub(super) turn: Turn,
     pub(super) tally: Tally,
+    /// Shared with its responses' bytes, so that it is held until they have been sent.
+    pub(super) room: Arc<OnceLock<Room>>,
     ended: Option<Code>,
 }
 
@@ -93,6 +95,7 @@ impl Call {
             latest_policy,
             turn: Turn::new(),
             tally: Tally::new(arrival, &daemon.metrics),
+            room: Arc::default(),
             ended: None,
         })
     }

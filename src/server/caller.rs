@@ -8,11 +8,12 @@ use smallvec::SmallVec;
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::queue_memory::{Account, Portion, QueueMemory};
 use crate::config::Fixed;
 use crate::pool::{Priority, Share};
 
-/// The memory that all queues share is counted in these, to fit a semaphore's permits.
-const MEMORY_UNIT: usize = 256;
+/// The room for `BatchSolve` calls is counted in these, to fit a semaphore's permits.
+const ROOM_UNIT: usize = 1 << 10;
 
 /// A caller that may have many connections.
 #[derive(PartialEq, Eq, Hash)]
@@ -25,7 +26,8 @@ pub(super) enum Identity {
 pub(super) struct Callers {
     places: usize,
     bytes_per_place: usize,
-    memory: Arc<Semaphore>,
+    room_units: u32,
+    memory: Arc<QueueMemory>,
     known: Mutex<HashMap<Identity, Weak<Caller>>>,
 }
 
@@ -35,7 +37,8 @@ impl Callers {
         Self {
             places: fixed.queue,
             bytes_per_place: fixed.queue_memory.div_ceil(fixed.queue),
-            memory: Arc::new(Semaphore::new(memory / MEMORY_UNIT)),
+            room_units: (fixed.queue_memory / ROOM_UNIT).min(1 << 28) as u32,
+            memory: QueueMemory::new(memory),
             known: Mutex::default(),
         }
     }
@@ -59,6 +62,7 @@ impl Callers {
 
     fn make(&self, name: &str) -> Arc<Caller> {
         let batch_places = self.places.div_ceil(2);
+        let room = || Arc::new(Semaphore::new(self.room_units as usize));
         Arc::new(Caller {
             name: name.to_owned(),
             share: Arc::new(Share::new(1)),
@@ -66,7 +70,10 @@ impl Callers {
             places: (Arc::new(Semaphore::new(self.places)), self.places),
             batch_places: (Arc::new(Semaphore::new(batch_places)), batch_places),
             bytes_per_place: self.bytes_per_place,
-            memory: Arc::clone(&self.memory),
+            memory: self.memory.open_account(),
+            live_room: room(),
+            batch_room: room(),
+            room_units: self.room_units,
         })
     }
 }
@@ -81,27 +88,45 @@ pub(super) struct Caller {
     /// Batch cases may fill only half, which leaves room for live ones.
     batch_places: (Arc<Semaphore>, usize),
     bytes_per_place: usize,
-    memory: Arc<Semaphore>,
+    memory: Arc<Account>,
+    /// For its `BatchSolve` calls, by priority, so that a live one never waits for a rejudge.
+    live_room: Arc<Semaphore>,
+    batch_room: Arc<Semaphore>,
+    room_units: u32,
 }
 
 /// Room for one case, from its admission until its answer is sent. The default holds none.
 #[derive(Default)]
-pub(super) struct Place(SmallVec<[OwnedSemaphorePermit; 3]>);
+pub(super) struct Place {
+    in_queues: SmallVec<[OwnedSemaphorePermit; 2]>,
+    _memory: Option<Portion>,
+}
+
+/// Room for a whole `BatchSolve` and its response.
+pub(super) type Room = OwnedSemaphorePermit;
 
 impl Caller {
     pub(super) fn try_place(&self, priority: Priority, bytes: usize) -> Option<Place> {
         let take =
             |(from, permits)| Arc::<Semaphore>::clone(from).try_acquire_many_owned(permits).ok();
-        self.needs(priority, bytes).map(take).collect::<Option<_>>().map(Place)
+        let in_queues = self.needs(priority, bytes).map(take).collect::<Option<_>>()?;
+        Some(Place { in_queues, _memory: Some(self.memory.try_take(bytes)?) })
     }
 
     /// Waits behind the caller's other calls.
     pub(super) async fn place(self: Arc<Self>, priority: Priority, bytes: usize) -> Place {
         let mut place = Place::default();
         for (from, permits) in self.needs(priority, bytes) {
-            place.0.extend(Arc::clone(from).acquire_many_owned(permits).await);
+            place.in_queues.extend(Arc::clone(from).acquire_many_owned(permits).await);
         }
-        place
+        Place { _memory: Some(self.memory.take(bytes).await), ..place }
+    }
+
+    /// Waits behind the caller's other batches. One that is larger than all the room runs alone.
+    pub(super) async fn room(self: Arc<Self>, priority: Priority, bytes: usize) -> Room {
+        let room = if priority == Priority::Live { &self.live_room } else { &self.batch_room };
+        let units = bytes.div_ceil(ROOM_UNIT).min(self.room_units as usize) as u32;
+        Arc::clone(room).acquire_many_owned(units).await.expect("it is never closed")
     }
 
     fn needs(
@@ -114,6 +139,5 @@ impl Caller {
         queues
             .skip(usize::from(priority == Priority::Live))
             .map(move |(queue, size)| (queue, places.min(*size) as u32))
-            .chain([(&self.memory, bytes.div_ceil(MEMORY_UNIT) as u32)])
     }
 }

@@ -14,7 +14,7 @@ use tracing::warn;
 use super::access::Access;
 use super::caller::Callers;
 use super::metrics::Metrics;
-use super::tls;
+use super::tls::{self, Authorities};
 use crate::config::{Config, Fixed, Limits};
 use crate::pool::{self, Pool};
 use crate::rpc::proto::judge_server::SERVICE_NAME;
@@ -29,10 +29,12 @@ pub(super) struct Policy {
 }
 
 impl Policy {
-    fn new(config: Config, callers: &Callers) -> Result<Self> {
-        let tls = config.tls.map(tls::acceptor).transpose()?;
+    fn new(config: Config, before: Option<&Access>, callers: &Callers) -> Result<Self> {
+        let roots = config.tls.as_ref().and_then(|tls| tls.client_ca.clone());
+        let authorities = roots.map(Authorities::new).transpose()?;
+        let tls = config.tls.map(|tls| tls::acceptor(tls, authorities.as_ref())).transpose()?;
         config.warnings.iter().for_each(|warning| warn!(warning, "check the configuration"));
-        let access = Arc::new(Access::new(config.auth, callers));
+        let access = Arc::new(Access::new(config.auth, authorities, before, callers));
         Ok(Self { limits: config.limits, access, tls, draining: false })
     }
 }
@@ -67,7 +69,7 @@ impl Daemon {
         let callers = Callers::new(&fixed, fixed.memory - running_memory);
         let daemon = Self {
             fixed,
-            policy: watch::Sender::new(Policy::new(config, &callers)?),
+            policy: watch::Sender::new(Policy::new(config, None, &callers)?),
             pool,
             running_memory,
             callers,
@@ -93,7 +95,8 @@ impl Daemon {
         if config.fixed != self.fixed {
             warn!("changes to [server], [pool], [metrics] and [log] wait for a restart");
         }
-        self.policy.send_replace(Policy::new(config, &self.callers)?);
+        let before = Arc::clone(&self.policy.borrow().access);
+        self.policy.send_replace(Policy::new(config, Some(&before), &self.callers)?);
         self.pool.set_memory_limit(memory_limit);
         Ok(())
     }

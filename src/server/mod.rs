@@ -11,6 +11,7 @@ mod metadata;
 mod metrics;
 mod pipeline;
 mod probes;
+mod queue_memory;
 mod routes;
 mod solve;
 mod tally;

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::future::ready;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use bytes::Bytes;
@@ -21,6 +21,7 @@ use tower::{ServiceExt, service_fn};
 
 use super::access::Peer;
 use super::call::{Call, Method, Responses};
+use super::caller::Room;
 use super::daemon::Daemon;
 use super::grade::Grade;
 use super::solve::{BatchSolve, GetInfo, Solve};
@@ -97,8 +98,9 @@ impl Routes {
         request: Request<Body>,
     ) -> Result<Response<Body>, Status> {
         // Counted before the policy is read, so that a drain either refuses it or waits for it.
-        let counted = Arc::new(self.daemon.calls.token());
+        let counted = self.daemon.calls.token();
         let call = Call::open(M::NAME, &self.daemon, peer, request.headers())?;
+        let held = Arc::new((counted, Arc::clone(&call.room)));
         let mut grpc = Grpc::new(RawRequests::<M::Response>::default())
             .max_decoding_message_size(call.limits().max_message_size);
         let mut call = Some(call);
@@ -109,9 +111,7 @@ impl Routes {
         let response = grpc.streaming(start, request).await;
         Ok(response.map(|body| {
             Body::new(body.map_frame(move |frame| {
-                frame.map_data(|data| {
-                    Bytes::from_owner(Unsent { data, _call: Arc::clone(&counted) })
-                })
+                frame.map_data(|data| Bytes::from_owner(Unsent { data, _call: Arc::clone(&held) }))
             }))
         }))
     }
@@ -122,10 +122,11 @@ async fn call(service: &Service, request: Request<Body>) -> Response<Body> {
     response
 }
 
-/// Keeps a call counted while flow control holds its last answers back, so a drain waits for them.
+/// Keeps a call counted while flow control holds its last answers back, so a drain waits for them
+/// and their room stays taken.
 struct Unsent {
     data: Bytes,
-    _call: Arc<TaskTrackerToken>,
+    _call: Arc<(TaskTrackerToken, Arc<OnceLock<Room>>)>,
 }
 
 impl AsRef<[u8]> for Unsent {

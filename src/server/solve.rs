@@ -1,11 +1,14 @@
 //! `Solve`, `BatchSolve` and `GetInfo`.
 
+use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
 use tonic::{Status, Streaming};
 
 use super::call::{Call, Method, Next};
+use super::caller::Room;
 use super::pipeline::{Answered, Pipeline};
 use crate::rpc::proto::{BatchSolveResponse, GetInfoResponse, SolveResponse};
 use crate::rpc::{self, Batch, SolveMessage};
@@ -36,10 +39,18 @@ fn response(answered: Answered) -> SolveResponse {
     answered.reply.to_response(answered.envelope, answered.index)
 }
 
+/// A batch that holds no more than a stream's own buffers takes no room, and so waits for none.
+const SMALL_BATCH: usize = 128 << 10;
+
+/// About the most that a response holds, apart from its id and its walk.
+const RESPONSE_BYTES: usize = size_of::<SolveResponse>() + 128;
+
 /// A batch that has arrived counts as admitted, so a drain lets it finish.
 pub(super) struct BatchSolve {
     request: OneRequest,
     batch: Option<Batch>,
+    /// While it waits for room for its responses, which can be far larger than its requests.
+    room: Option<Pin<Box<dyn Future<Output = Room> + Send>>>,
     pipeline: Pipeline,
     responses: Vec<SolveResponse>,
 }
@@ -49,15 +60,26 @@ impl Method for BatchSolve {
     type Response = BatchSolveResponse;
 
     fn new(call: &Call, requests: Streaming<Bytes>) -> Self {
-        let request = OneRequest::new(requests);
-        Self { request, batch: None, pipeline: Pipeline::new(call), responses: Vec::new() }
+        let (request, pipeline) = (OneRequest::new(requests), Pipeline::new(call));
+        Self { request, batch: None, room: None, pipeline, responses: Vec::new() }
     }
 
     fn poll_response(&mut self, call: &mut Call, cx: &mut Context) -> Next<BatchSolveResponse> {
         if let Some(message) = ready!(self.request.poll_take(call, cx))? {
-            self.batch = Some(read_batch(message, call.limits().max_batch)?);
+            // The message, and then the ids and walks, which together are no longer than it.
+            let text = 2 * message.len();
+            let batch = self.batch.insert(read_batch(message, call.limits().max_batch)?);
+            let bytes = text + batch.requests() * RESPONSE_BYTES;
+            if bytes > SMALL_BATCH {
+                self.room = Some(Box::pin(Arc::clone(&call.caller).room(call.priority, bytes)));
+            }
+        }
+        if let Some(room) = &mut self.room {
+            let _ = call.room.set(ready!(room.as_mut().poll(cx)));
+            self.room = None;
         }
         let Some(batch) = &mut self.batch else { return Poll::Ready(None) };
+        self.responses.reserve_exact(batch.requests() - self.responses.len());
         let mut source = |call: &mut Call, _: &mut Context| {
             let mut request = batch.next(call.limits());
             request.iter_mut().for_each(|request| request.envelope.unordered = false);

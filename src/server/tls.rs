@@ -3,19 +3,51 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
+use ring::digest::{SHA256, digest};
 use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::pki_types::{CertificateDer, UnixTime};
 use tokio_rustls::rustls::server::WebPkiClientVerifier;
+use tokio_rustls::rustls::server::danger::ClientCertVerifier;
 use tokio_rustls::rustls::sign::SingleCertAndKey;
-use tokio_rustls::rustls::{ServerConfig, ServerConnection};
+use tokio_rustls::rustls::{RootCertStore, ServerConfig, ServerConnection};
+use x509_parser::certificate::X509Certificate;
+use x509_parser::extensions::GeneralName;
 use x509_parser::objects::{oid_registry, oid2abbrev};
 
 use crate::config::{Attribute, Tls};
 
-pub(super) fn acceptor(tls: Tls) -> Result<TlsAcceptor> {
-    let verifier = match tls.client_ca {
-        Some(roots) => {
-            WebPkiClientVerifier::builder_with_provider(roots, Tls::provider()).build()?
-        }
+/// Those who may sign callers' certificates: `tls.client_ca`.
+pub(super) struct Authorities {
+    roots: Arc<RootCertStore>,
+    verifier: Arc<dyn ClientCertVerifier>,
+}
+
+impl Authorities {
+    pub(super) fn new(roots: Arc<RootCertStore>) -> Result<Self> {
+        let verifier =
+            WebPkiClientVerifier::builder_with_provider(Arc::clone(&roots), Tls::provider());
+        Ok(Self { roots, verifier: verifier.build()? })
+    }
+
+    /// Verifies a connection's chain once for each set of roots that it lives to see.
+    pub(super) fn vouch_for(&self, subject: &Subject) -> bool {
+        let mut checked = subject.checked.lock();
+        let is_trusted = match &*checked {
+            Some((by, is_trusted)) if Arc::ptr_eq(by, &self.roots) => return *is_trusted,
+            Some((by, is_trusted)) if by.roots == self.roots.roots => *is_trusted,
+            _ => subject.chain.split_first().is_some_and(|(own, intermediates)| {
+                self.verifier.verify_client_cert(own, intermediates, UnixTime::now()).is_ok()
+            }),
+        };
+        *checked = Some((Arc::clone(&self.roots), is_trusted));
+        is_trusted
+    }
+}
+
+pub(super) fn acceptor(tls: Tls, authorities: Option<&Authorities>) -> Result<TlsAcceptor> {
+    let verifier = match authorities {
+        Some(authorities) => Arc::clone(&authorities.verifier),
         None => WebPkiClientVerifier::no_client_auth(),
     };
     let mut config = ServerConfig::builder_with_provider(Tls::provider())
@@ -31,21 +63,50 @@ pub(super) struct Subject {
     /// As in `CN=grader, O=Contest`. It becomes a metric's label, so it has no control characters.
     pub(super) name: String,
     attributes: Vec<Attribute>,
+    chain: Vec<CertificateDer<'static>>,
+    /// The roots that `chain` was last checked against, and whether it passed.
+    checked: Mutex<Option<(Arc<RootCertStore>, bool)>>,
 }
 
 impl Subject {
     pub(super) fn of_peer(connection: &ServerConnection) -> Option<Self> {
-        let certificate = connection.peer_certificates()?.first()?;
-        let (_, certificate) = x509_parser::parse_x509_certificate(certificate).ok()?;
+        let chain = connection.peer_certificates()?;
+        let own = chain.first()?;
+        let (_, certificate) = x509_parser::parse_x509_certificate(own).ok()?;
         let attributes = certificate.subject().iter_attributes().filter_map(|attribute| {
             let key = oid2abbrev(attribute.attr_type(), oid_registry()).ok()?;
             Some((key.to_uppercase(), attribute.as_str().ok()?.to_owned()))
         });
-        let name = certificate.subject().to_string().replace(char::is_control, "\u{fffd}");
-        Some(Self { name, attributes: attributes.collect() })
+        let name = match certificate.subject().iter_attributes().next() {
+            Some(_) => certificate.subject().to_string(),
+            None => alternative_name(&certificate).unwrap_or_else(|| fingerprint(own)),
+        };
+        Some(Self {
+            name: name.replace(char::is_control, "\u{fffd}"),
+            attributes: attributes.collect(),
+            chain: chain.to_vec(),
+            checked: Mutex::default(),
+        })
     }
 
     pub(super) fn has_all(&self, attributes: &[Attribute]) -> bool {
         attributes.iter().all(|attribute| self.attributes.contains(attribute))
     }
+}
+
+/// The first that is text, as OpenSSL prints it.
+fn alternative_name(certificate: &X509Certificate) -> Option<String> {
+    let names = &certificate.subject_alternative_name().ok()??.value.general_names;
+    names.iter().find_map(|name| match name {
+        GeneralName::DNSName(host) => Some(format!("DNS:{host}")),
+        GeneralName::URI(uri) => Some(format!("URI:{uri}")),
+        GeneralName::RFC822Name(address) => Some(format!("email:{address}")),
+        _ => None,
+    })
+}
+
+fn fingerprint(certificate: &[u8]) -> String {
+    let digest = digest(&SHA256, certificate);
+    let hex: String = digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("SHA256:{hex}")
 }

@@ -1,6 +1,8 @@
 //! Throw-away certificates.
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rcgen::{
+    BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, IsCa, KeyPair,
+};
 use tonic::transport::{Certificate, ClientTlsConfig, Identity};
 
 use super::Setup;
@@ -36,6 +38,15 @@ impl Authority {
     /// Trusts this authority, and shows no certificate.
     pub fn trust(&self) -> ClientTlsConfig {
         ClientTlsConfig::new().ca_certificate(Certificate::from_pem(self.pem()))
+    }
+
+    /// One with an empty subject, and these alternative names.
+    pub fn nameless_identity(&self, hosts: &[&str]) -> Identity {
+        let hosts: Vec<_> = hosts.iter().map(|&host| host.to_owned()).collect();
+        let mut params = CertificateParams::new(hosts).unwrap();
+        params.distinguished_name = DistinguishedName::new();
+        let key = KeyPair::generate().unwrap();
+        Identity::from_pem(params.signed_by(&key, &self.0).unwrap().pem(), key.serialize_pem())
     }
 
     pub fn identity(&self, name: &str) -> Identity {

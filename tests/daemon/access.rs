@@ -1,11 +1,13 @@
 //! Tokens, TLS and client certificates.
 
+use std::collections::HashSet;
+
 use tonic::Code;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_reflection::pb::{v1, v1alpha};
 
 use crate::common::cases::*;
-use crate::common::{Authority, Client, Setup};
+use crate::common::{Authority, Client, Setup, wait_for};
 
 const TLS: &str = "tls.cert = 'server.crt'\ntls.key = 'server.key'\n";
 const CLIENT_CA: &str = "tls.client_ca = 'ca.crt'\n";
@@ -117,4 +119,58 @@ async fn listed_subjects_name_their_callers_and_others_need_a_token() {
         client.info().await.unwrap();
         daemon.logged("caller", caller);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn removing_the_last_client_lets_nobody_in_until_anonymous_callers_are_allowed() {
+    let daemon = Setup::new(TOKEN).file("token", "t").start();
+    let bare = daemon.client().await;
+    let mut stream = bare.with_token("t").solve([]).await;
+    daemon.folder.write("tempter.toml", "");
+    for _ in 0..2 {
+        assert!(daemon.reload());
+        assert_eq!(codes(&bare).await, [Code::Unauthenticated; 6]);
+        assert_eq!(codes(&bare.with_token("t")).await, [Code::Unauthenticated; 6]);
+    }
+    assert_eq!(stream.rest().await.1.code(), Code::Unauthenticated);
+    daemon.folder.write("tempter.toml", "auth.allow_anonymous = true");
+    assert!(daemon.reload());
+    assert_eq!(codes(&bare).await, [Code::Ok; 6]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn withdrawing_an_authority_shuts_out_its_open_connections_and_no_others() {
+    let (kept, withdrawn) = (Authority::new(), Authority::new());
+    let setup = kept.equip(Setup::new([TLS, CLIENT_CA].concat()));
+    let daemon = setup.file("ca.crt", kept.pem() + &withdrawn.pem()).start();
+    let [staying, leaving] = [&kept, &withdrawn].map(|signer| {
+        Client::with_tls(&daemon.address, kept.trust().identity(signer.identity("oj")))
+    });
+    let (mut lasting, mut ending) = (staying.solve([]).await, leaving.solve([]).await);
+    assert!(daemon.reload());
+    ending.ask(yes()).await;
+
+    daemon.folder.write("ca.crt", kept.pem());
+    assert!(daemon.reload());
+    assert_eq!(ending.rest().await.1.code(), Code::Unauthenticated);
+    assert_eq!(codes(&leaving).await, [Code::Unauthenticated; 6]);
+    lasting.ask(yes()).await;
+    assert_eq!(codes(&staying).await, [Code::Ok; 6]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn certificates_with_empty_subjects_are_different_callers() {
+    let authority = Authority::new();
+    let daemon = authority.equip(Setup::new([TLS, CLIENT_CA].concat())).start();
+    for hosts in [&["a.test", "b.test"][..], &["b.test"], &[], &[]] {
+        let tls = authority.trust().identity(authority.nameless_identity(hosts));
+        Client::with_tls(&daemon.address, tls).batch(vec![yes()]).await.unwrap();
+    }
+    daemon.logged("caller", "DNS:a.test");
+    daemon.logged("caller", "DNS:b.test");
+    wait_for("two fingerprints", || {
+        let log = daemon.log().concat();
+        let names: HashSet<_> = log.split('"').filter(|word| word.starts_with("SHA256:")).collect();
+        (names.len() == 2).then_some(())
+    });
 }

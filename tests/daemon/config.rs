@@ -81,6 +81,11 @@ fn a_fault_names_its_key_and_line() {
         (&client("name = \"a\\nb\""), "line 3: auth.clients.name"),
         (&client("weight = 0"), "line 3: auth.clients.weight"),
         (&client("token_file = 'empty'"), "empty is empty"),
+        (&client("token_file = 'secret'"), "line 3: auth.clients.token_file: cannot read"),
+        (&client("secret=="), "line 3: "),
+        (&client("secret="), "line 3: "),
+        (&client("secret4Zq=x"), "line 3: "),
+        (&client("secret4Zq = 'oj'"), "line 3: unknown key; the keys here are name"),
         (&client("token_file = 'two'"), "must hold the token alone"),
         (&client("subject = 'a'"), "line 3: auth.clients.subject: tls.client_ca is needed"),
         (&client("name = 'a'\ntoken_file = 'token'").repeat(2), "has the same credential"),
@@ -134,6 +139,12 @@ async fn a_flag_beats_a_variable_which_beats_the_file() {
 async fn the_default_memory_limit_fits_a_small_pool() {
     let info = Daemon::start("pool.memory = '256MiB'").info().await;
     assert_eq!(info.memory_limit_bytes, 224 << 20);
+}
+
+#[test]
+fn a_memory_limit_that_leaves_nothing_for_queues_is_warned_of() {
+    let (code, said) = check(Setup::new("pool.memory = '1GiB'\nlimits.memory_limit = '1GiB'"));
+    assert!(code == 0 && said.contains("leaves none for queues"), "{said}");
 }
 
 #[test]
