@@ -38,18 +38,15 @@ pub(crate) async fn fairness() {
 /// The lighter caller opens four connections to the heavier one's two.
 pub(crate) async fn weights() {
     let of_length = |milliseconds| Cases::unchecked(vec![lasting(milliseconds)]);
-    for (workers, what, cases) in [
-        (1, "2 ms", of_length(2)),
-        (1, "50 ms", of_length(50)),
-        (2, "20 ms", of_length(20)),
-        (1, "seven-hard", Cases::of("seven-hard")),
-    ] {
+    for (workers, what, cases) in
+        [(1, "2 ms", of_length(2)), (1, "50 ms", of_length(50)), (2, "20 ms", of_length(20))]
+    {
         let ratio = cpu_ratio(workers, cases).await;
         let what = format!("CPU ratio, {workers} worker(s), {what} cases");
         goal(&what, ratio, "2.7 to 3.3", (2.7..=3.3).contains(&ratio));
     }
     // These seldom reach a worker, so they show how the network threads are shared.
-    for name in ["contest-hard", "contest-random"] {
+    for name in ["seven-hard", "contest-hard", "contest-random"] {
         figure(&format!("CPU ratio, 1 worker, {name} cases"), cpu_ratio(1, Cases::of(name)).await);
     }
 }

@@ -1,7 +1,8 @@
 """Every benchmark: python3 benches/suite FOLDER [PART...]
 
 FOLDER holds the corpora in cases/ and the baselines in tools/; docs/benchmarks.md lists them.
-The part `peer` needs the PyPI packages ortools and matplotlib. Exits 1 if a goal is missed.
+It needs g++, and the PyPI packages ortools, matplotlib, grpcio and grpcio-tools.
+Exits 1 if a goal is missed.
 """
 
 import argparse
@@ -40,9 +41,7 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", metavar="part", help=", ".join(PARTS))
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(
-            f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}"
-        )
+        parser.error(f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}")
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.folder.resolve(), Path(scratch))

@@ -34,9 +34,7 @@ class Bench:
     @cached_property
     def textbook(self) -> Path:
         binary = self.scratch / "textbook"
-        subprocess.run(
-            ["g++", "-O2", self.folder / "tools/textbook.cpp", "-o", binary], check=True
-        )
+        subprocess.run(["g++", "-O2", self.folder / "tools/textbook.cpp", "-o", binary], check=True)
         return binary
 
     def corpus(self, name: str) -> Path:
@@ -64,17 +62,15 @@ def timed(command: Command, source: Path) -> tuple[float, list[str]]:
     """The wall time of the whole process, and the words that it printed."""
     with source.open("rb") as text:
         started = time.perf_counter()
-        output = subprocess.run(
-            command, stdin=text, stdout=subprocess.PIPE, check=True
-        ).stdout
+        output = subprocess.run(command, stdin=text, stdout=subprocess.PIPE, check=True).stdout
         return time.perf_counter() - started, output.decode().split()
 
 
 def solve(source: Path, *flags: str) -> list[Result]:
     """Each case's result on one worker, at the default 1 s of CPU unless the flags say otherwise."""
     command: Command = [TEMPTER, "solve", source, "--json", "--jobs", "1", *flags]
-    run = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    run = subprocess.run(command, capture_output=True, check=False)
     if run.returncode not in (0, 3):
-        raise subprocess.CalledProcessError(run.returncode, command)
+        raise SystemExit(run.stderr.decode())
     lines = map(json.loads, run.stdout.splitlines())
     return [Result(line["verdict"], line["cpu_us"] / 1e6) for line in lines]

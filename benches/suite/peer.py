@@ -44,9 +44,7 @@ def against_cp_sat(bench: Bench) -> None:
             f"tempter {counts[0]}, CP-SAT {counts[1]}, of {len(ours)}",
         )
         # The peer reports no time for a case that it refutes before it searches.
-        pairs = [
-            pair for pair in zip(ours, theirs, strict=True) if 0 < pair[1] < math.inf
-        ]
+        pairs = [pair for pair in zip(ours, theirs, strict=True) if 0 < pair[1] < math.inf]
         if ratios := [their / max(our, 1e-6) for our, their in pairs]:
             slower = sum(ratio < 1 for ratio in ratios)
             figure(f"{name}: times as fast where CP-SAT decides", spread(ratios, 1))
@@ -66,19 +64,13 @@ def cp_sat(bench: Bench, name: str) -> list[Result]:
         str(LIMIT_SECONDS),
     ]
     lines = subprocess.check_output(command, text=True).splitlines()
-    return [
-        Result(verdict, float(seconds)) for verdict, seconds in map(str.split, lines)
-    ]
+    return [Result(verdict, float(seconds)) for verdict, seconds in map(str.split, lines)]
 
 
 def checked_times(bench: Bench, name: str, results: list[Result]) -> list[float]:
-    for number, (result, answer) in enumerate(
-        zip(results, bench.answers(name), strict=True), 1
-    ):
+    for number, (result, answer) in enumerate(zip(results, bench.answers(name), strict=True), 1):
         if result.is_decided and result.verdict != answer:
-            raise SystemExit(
-                f"{name}, case {number}: {result.verdict}, but the answer is {answer}"
-            )
+            raise SystemExit(f"{name}, case {number}: {result.verdict}, but the answer is {answer}")
     return [
         result.cpu_seconds
         if result.is_decided and result.cpu_seconds <= LIMIT_SECONDS

@@ -20,14 +20,10 @@ def rectangles(bench: Bench) -> None:
     dice = random.Random(1)
 
     def side() -> int:
-        return dice.choice(
-            [2, 3, 4, 119, 120, dice.randint(2, 120), dice.randint(2, 120)]
-        )
+        return dice.choice([2, 3, 4, 119, 120, dice.randint(2, 120), dice.randint(2, 120)])
 
     def place(size: int) -> int:
-        return dice.choice(
-            [0, 1, size - 2, size - 1, dice.randrange(size), dice.randrange(size)]
-        )
+        return dice.choice([0, 1, size - 2, size - 1, dice.randrange(size), dice.randrange(size)])
 
     pending: list[Case] = []
     while len(pending) < 3000:
@@ -42,11 +38,7 @@ def rectangles(bench: Bench) -> None:
         slowest = max(slowest, *(result.cpu_seconds for result in results))
         undecided += sum(not result.is_decided for result in results)
         asked = zip(pending, results, strict=True)
-        pending = [
-            (maze, steps - 2)
-            for (maze, steps), result in asked
-            if result.verdict == "NO"
-        ]
+        pending = [(maze, steps - 2) for (maze, steps), result in asked if result.verdict == "NO"]
     is_met = slowest <= 0.1 and not undecided
     bench.goal(
         "3,000 empty rectangles: slowest case, ms",
@@ -60,16 +52,12 @@ def megacell(bench: Bench) -> None:
     for walls in (0, 0.05):
         ratios = []
         for _ in range(9):
-            small, large = (
-                solve(write(bench, [square(n, walls, 0.5)]))[0] for n in (256, 1024)
-            )
+            small, large = (solve(write(bench, [square(n, walls, 0.5)]))[0] for n in (256, 1024))
             if (small.verdict, large.verdict) != ("YES", "YES"):
                 raise SystemExit("an easy case was not decided")
             ratios.append(large.cpu_seconds / small.cpu_seconds)
         what = f"easy YES, {walls:.0%} walls: time of 1024 over 256"
-        bench.goal(
-            what, spread(ratios, 1), "at most 20", statistics.median(ratios) <= 20
-        )
+        bench.goal(what, spread(ratios, 1), "at most 20", statistics.median(ratios) <= 20)
 
     hard = write(bench, [square(1024, 0.2, 0.73)])
     late = []
@@ -78,14 +66,12 @@ def megacell(bench: Bench) -> None:
         if result.verdict != "TIME_LIMIT_EXCEEDED":
             raise SystemExit(f"the hard case gave {result.verdict}")
         late.append(1e3 * result.cpu_seconds - limit)
-    bench.goal(
-        "stop past limits of 2 ms to 8 s, ms", spread(late, 1), "20", max(late) <= 20
-    )
+    bench.goal("stop past limits of 2 ms to 8 s, ms", spread(late, 1), "20", max(late) <= 20)
 
     for limit in (16, 64, 128, 512):
         flags = ["--memory-limit", f"{limit}MiB", "--time-limit", "15s"]
         with subprocess.Popen(
-            [TEMPTER, "solve", hard, *flags], stdout=subprocess.PIPE
+            [TEMPTER, "solve", hard, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as process:
             peak = os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / MIB
         what = f"peak memory at a limit of {limit} MiB"
@@ -108,9 +94,7 @@ def jobs(bench: Bench) -> None:
 
 def seconds_for_all(commands: list[Command]) -> float:
     started = time.perf_counter()
-    processes = [
-        subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands
-    ]
+    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
     if {process.wait() for process in processes} != {0}:
         raise SystemExit("a case was not decided")
     return time.perf_counter() - started
@@ -119,9 +103,7 @@ def seconds_for_all(commands: list[Command]) -> float:
 def square(side: int, walls: float, share: float) -> Case:
     """From near one corner to near the other, over `share` of all cells."""
     ends = (side // 8, side // 8), (side - side // 8, side - side // 8)
-    return rubble((side, side), walls, *ends, random.Random(2)), int(
-        side * side * share / 2
-    ) * 2
+    return rubble((side, side), walls, *ends, random.Random(2)), int(side * side * share / 2) * 2
 
 
 def rubble(

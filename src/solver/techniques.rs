@@ -22,7 +22,6 @@ impl Techniques {
         self.0 & wanted.0 != 0
     }
 
-    #[cfg(test)]
     pub(super) fn without(self, unwanted: Self) -> Self {
         Self(self.0 & !unwanted.0)
     }

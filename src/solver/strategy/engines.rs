@@ -10,8 +10,15 @@ use crate::solver::linear::{BranchAndCut, Finding};
 use crate::solver::search::search;
 use crate::solver::{Reason, Techniques};
 
-/// The engines among `techniques`, with their shares of the budget.
-pub(super) fn chosen(techniques: Techniques) -> Vec<Runner> {
+/// Past this many corridors, tables and linear programs take minutes, and hold so much memory that
+/// freeing it would keep a case past its limit.
+const MOST_CORRIDORS: usize = 1 << 18;
+
+/// The engines among `techniques` that suit the problem, with their shares of the budget.
+pub(super) fn chosen(problem: &Problem, mut techniques: Techniques) -> Vec<Runner> {
+    if problem.skeleton.corridors.len() > MOST_CORRIDORS {
+        techniques = techniques.without(Techniques::TABLES | Techniques::BRANCH_AND_CUT);
+    }
     let building = Techniques::EARS | Techniques::AUGMENTING | Techniques::WORM;
     let all = [
         (building, Runner::new(Builder::new(techniques), 16)),

@@ -100,7 +100,8 @@ pub(super) fn solve(
     let skeleton = Skeleton::of(&graph, budget)?;
     let span = [shortest, room.by_colours];
     let mut problem = Problem { graph, skeleton, target, span, path, rng: Rng::with_seed(0) };
-    turns::take_turns(&mut problem, engines::chosen(techniques), budget)
+    let runners = engines::chosen(&problem, techniques);
+    turns::take_turns(&mut problem, runners, budget)
 }
 
 /// Cuts the graph down to its chain of blocks.
