@@ -5,7 +5,7 @@ import statistics
 from bench import TEMPTER, Bench, Command, figure, spread, timed
 
 # The corpus, how often the baseline runs on it, and the least ratio wanted.
-GOALS = [("contest-hard", 7, 200), ("seven-hard", 2, 1000)]
+GOALS = [("contest-hard", 7, 200), ("seven-hard", 1, 1000)]
 OUR_RUNS_A_ROUND = 11
 
 
