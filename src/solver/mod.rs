@@ -2,19 +2,19 @@
 
 mod alternating;
 mod answer;
+mod bitboard;
 mod blocks;
+mod branch_and_cut;
+mod branch_dp;
 mod budget;
-mod build;
+mod construct;
 mod cover;
 mod distance;
 mod flow;
 mod graph;
-mod linear;
-mod narrow;
 mod search;
 mod sets;
 mod skeleton;
-mod small;
 mod strategy;
 mod target;
 mod techniques;
@@ -65,7 +65,7 @@ impl Limits {
 /// No answer depends on the cases before it.
 #[derive(Debug, Default)]
 pub struct Solver {
-    failures: small::Failures,
+    failures: bitboard::Failures,
     techniques: Techniques,
 }
 
@@ -111,7 +111,7 @@ impl Solver {
             Err(reason) => return Ok(Err(reason)),
         };
         if self.techniques.has(Techniques::BITBOARD)
-            && let Some(proof) = small::solve(case.maze(), target, &mut self.failures, budget)?
+            && let Some(proof) = bitboard::solve(case.maze(), target, &mut self.failures, budget)?
         {
             return Ok(proof);
         }

@@ -5,7 +5,7 @@ use super::turns::{Engine, Step};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::distance::shortest_path;
 use crate::solver::graph::Path;
-use crate::solver::{Techniques, build};
+use crate::solver::{Techniques, construct};
 
 /// In open mazes a fresh start mostly succeeds, and sooner than roaming with a long walk.
 const FIRST_FRESH_STARTS: usize = 3;
@@ -53,11 +53,11 @@ impl Builder {
         let mut before = 0;
         while self.techniques.has(Techniques::EARS) && before < path.len() && path.len() <= steps {
             before = path.len();
-            build::add_ears(graph, path, steps, rng, budget)?;
-            build::grow(graph, path, steps, budget)?;
+            construct::add_ears(graph, path, steps, rng, budget)?;
+            construct::grow(graph, path, steps, budget)?;
         }
         if self.techniques.has(Techniques::AUGMENTING) {
-            build::augment(graph, path, steps, rng, budget)?;
+            construct::augment(graph, path, steps, rng, budget)?;
         }
         Ok(())
     }
@@ -105,7 +105,7 @@ impl Engine for Builder {
             Stage::Extend => self.extend(problem, &mut path, steps, budget),
             Stage::BeginAfresh => self.begin_afresh(problem, &mut path, budget),
             Stage::Roam if self.techniques.has(Techniques::WORM) => {
-                build::worm(&problem.graph, &mut path, steps, nodes, &mut problem.rng, budget)
+                construct::worm(&problem.graph, &mut path, steps, nodes, &mut problem.rng, budget)
             }
             Stage::Roam => Ok(()),
         };

@@ -4,9 +4,9 @@ use super::Problem;
 use super::builder::Builder;
 use super::planner::Planner;
 use super::turns::{Engine, Runner, Step};
+use crate::solver::branch_and_cut::{BranchAndCut, Finding};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::flow::flow_refutes;
-use crate::solver::linear::{BranchAndCut, Finding};
 use crate::solver::search::search;
 use crate::solver::{Reason, Techniques};
 

@@ -15,7 +15,7 @@ use super::distance::{distances, shortest_path};
 use super::graph::{Cell, Graph, NONE, Path};
 use super::skeleton::Skeleton;
 use super::target::Target;
-use super::{Proof, Reason, Techniques, build};
+use super::{Proof, Reason, Techniques, construct};
 use crate::maze::Maze;
 
 /// A case with the cells that no accepted walk uses cut away, and what is known of it so far.
@@ -48,9 +48,14 @@ impl Problem {
             let steps = self.target.up_to(path.len() - 1).last().expect("the walk is long enough");
             // If no short cuts add up to the excess, take more and grow again.
             for undershoot in [0, 4, 16, 64, 256] {
-                build::shorten(&self.graph, &mut path, steps.saturating_sub(undershoot), budget)?;
-                build::add_ears(&self.graph, &mut path, steps, &mut self.rng, budget)?;
-                build::grow(&self.graph, &mut path, steps, budget)?;
+                construct::shorten(
+                    &self.graph,
+                    &mut path,
+                    steps.saturating_sub(undershoot),
+                    budget,
+                )?;
+                construct::add_ears(&self.graph, &mut path, steps, &mut self.rng, budget)?;
+                construct::grow(&self.graph, &mut path, steps, budget)?;
                 if path.len() == steps + 1 {
                     return Ok(Some(self.yes(&path)));
                 }
@@ -79,7 +84,7 @@ pub(super) fn solve(
         return Ok(Err(Reason::TooFewCells));
     }
     if techniques.has(Techniques::GROWTH) {
-        build::grow(&graph, &mut path, target.least(), budget)?;
+        construct::grow(&graph, &mut path, target.least(), budget)?;
     }
     if path.len() == target.least() + 1 {
         return Ok(Ok(graph.walk(&path)));

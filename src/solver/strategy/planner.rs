@@ -3,8 +3,8 @@
 use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::Reason;
+use crate::solver::branch_dp::{self, Assessment, Plan};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::narrow::{self, Assessment, Plan};
 
 #[derive(Default)]
 pub(super) struct Planner(Option<Planned>);
@@ -86,7 +86,7 @@ impl Planned {
     /// The longest walk first: it is much quicker to find than every length, and mostly enough.
     fn carry_out(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
         if !self.knows_longest {
-            let corridors = narrow::longest(&problem.skeleton, &self.plan, budget)?;
+            let corridors = branch_dp::longest(&problem.skeleton, &self.plan, budget)?;
             let steps = problem.skeleton.steps(&corridors);
             if steps < problem.target.least() {
                 return Ok(Step::Decided(Err(Reason::NoSuchLength)));
@@ -95,7 +95,7 @@ impl Planned {
             return Ok(problem.fit(&corridors, budget)?.unwrap_or(Step::Continues));
         }
         let Problem { graph, skeleton, target, span, .. } = &*problem;
-        Ok(match narrow::exact(skeleton, &self.plan, *target, *span, budget)? {
+        Ok(match branch_dp::exact(skeleton, &self.plan, *target, *span, budget)? {
             Some(corridors) => problem.yes(&skeleton.path(graph, &corridors, budget)?),
             None => Step::Decided(Err(Reason::NoSuchLength)),
         })

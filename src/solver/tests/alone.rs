@@ -5,12 +5,12 @@ use fastrand::Rng;
 use super::mazes::{Sketch, listable};
 use super::*;
 use crate::solver::blocks::Blocks;
+use crate::solver::branch_and_cut::{BranchAndCut, Finding};
+use crate::solver::branch_dp::{self, Plan};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::distance::shortest_path;
 use crate::solver::flow::flow_refutes;
 use crate::solver::graph::{Graph, Path};
-use crate::solver::linear::{BranchAndCut, Finding};
-use crate::solver::narrow::{self, Plan};
 use crate::solver::search::search;
 use crate::solver::skeleton::Skeleton;
 use crate::solver::target::Target;
@@ -123,10 +123,10 @@ fn the_tables_decide_every_length() {
     for_each_subject(listable(6, 300), |subject, rng, budget| {
         let lengths = Lengths::of(&subject.maze);
         let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
-        let longest = narrow::longest(&subject.skeleton, &plan, budget)?;
+        let longest = branch_dp::longest(&subject.skeleton, &plan, budget)?;
         assert_eq!(subject.checked_steps(&longest, budget)?, span[1], "\n{}", subject.maze);
         for (case, target) in subject.targets() {
-            let found = narrow::exact(
+            let found = branch_dp::exact(
                 &subject.skeleton,
                 &plan,
                 target,
@@ -166,7 +166,7 @@ fn the_tables_find_the_gaps_in_long_corridors() {
         for (case, target) in
             subject.targets().take_while(|(case, _)| case.steps() as usize <= span[1])
         {
-            let found = narrow::exact(&subject.skeleton, &plan, target, span, budget)?;
+            let found = branch_dp::exact(&subject.skeleton, &plan, target, span, budget)?;
             assert_eq!(found.is_some(), lengths.accept(case.steps() as usize, case.door_rule()));
         }
         Ok(())
@@ -198,7 +198,7 @@ fn branch_and_cut_and_the_tables_agree_on_the_longest_walk() {
         _ => Sketch::rooms(15, 15, 3, 1.2, &mut rng).with_any_ends(&mut rng),
     });
     for_each_subject(larger, |subject, rng, budget| {
-        let longest = narrow::longest(&subject.skeleton, &subject.plan(rng, budget)?, budget)?;
+        let longest = branch_dp::longest(&subject.skeleton, &subject.plan(rng, budget)?, budget)?;
         let longest = subject.checked_steps(&longest, budget)?;
         assert!(subject.has_at_least(longest, rng, budget)?, "\n{}", subject.maze);
         assert!(!subject.has_at_least(longest + 2, rng, budget)?, "\n{}", subject.maze);
