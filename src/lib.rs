@@ -11,18 +11,30 @@
 //! # Ok::<(), tempter::CaseError>(())
 //! ```
 
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod client;
+#[cfg(feature = "cli")]
 mod config;
+#[cfg(feature = "cli")]
 mod contest;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod maze;
+#[cfg(feature = "cli")]
 mod pool;
+#[cfg(feature = "client")]
+mod priority;
+#[cfg(feature = "cli")]
 mod rpc;
+#[cfg(feature = "cli")]
 mod server;
 mod solver;
+#[cfg(feature = "client")]
+mod usage;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};

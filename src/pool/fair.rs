@@ -7,17 +7,11 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::backlog::{CallId, Lane};
+use crate::priority::Priority;
 
 /// How far work done off the workers can put a caller behind the others. That work takes no worker
 /// from them, so without a bound it could keep the caller's long cases waiting for ever.
 const MOST_DEBT_ASIDE: Duration = Duration::from_millis(100);
-
-/// Which of one caller's cases start first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Priority {
-    Live,
-    Batch,
-}
 
 /// One caller's claim on the pool, which all its calls draw on.
 #[derive(Debug)]

@@ -21,9 +21,10 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+pub(crate) use crate::{priority::Priority, usage::Usage};
 pub(crate) use call::Call;
-pub(crate) use fair::{Priority, Share};
-pub(crate) use job::{Fault, Job, Solved, Usage};
+pub(crate) use fair::Share;
+pub(crate) use job::{Fault, Job, Solved};
 pub(crate) use ordered::{Answers, Feed};
 pub(crate) use runner::thread_cpu_time;
 

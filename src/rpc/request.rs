@@ -277,6 +277,7 @@ mod tests {
             time_limit: random.bool().then_some(prost_types::Duration { seconds: 2, nanos: 5 }),
             want_path: random.bool(),
             unordered: random.bool(),
+            want_certificate: false,
         }
     }
 

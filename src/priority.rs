@@ -1,0 +1,11 @@
+//! How urgent a call is.
+
+/// Whether somebody is waiting for the answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Priority {
+    /// Takes workers over from batch work.
+    #[default]
+    Live,
+    /// Gives way to live work, but is never starved.
+    Batch,
+}
