@@ -8,8 +8,8 @@ use fastrand::Rng;
 use super::program::Program;
 use super::row::Row;
 use crate::solver::budget::{Budget, Run};
+use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::sets::Sets;
-use crate::solver::skeleton::Skeleton;
 
 /// A row broken by less is within the solution's own error.
 const LEAST_BREACH: f32 = 0.1;

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use program::{Bound, Program};
 
 use super::budget::{Budget, Run};
-use super::skeleton::Skeleton;
+use super::reduce::skeleton::Skeleton;
 
 const FIRST_ITERATIONS: usize = 60;
 

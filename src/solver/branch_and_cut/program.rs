@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use super::gradient::Round;
 use super::row::{Row, plus};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::skeleton::Skeleton;
+use crate::solver::reduce::skeleton::Skeleton;
 
 /// Multipliers are rounded to whole numbers of this part of one.
 const SCALE: i128 = 1 << 20;

@@ -4,20 +4,20 @@
 //! rest of the maze sees only which boundary junctions they use and how their ends are paired. So
 //! one entry for each such state, with the lengths that it can have, loses nothing.
 
+mod arena;
 mod boundary;
-mod lengths;
 mod pairs;
 mod plan;
-mod shelf;
+mod scores;
 mod state;
 mod tables;
 
-use lengths::{Best, Scores, Spectrum};
 pub(super) use plan::{Assessment, Plan};
+use scores::{Best, Scores, Spectrum};
 use tables::Tables;
 
 use super::budget::{Budget, Run};
-use super::skeleton::Skeleton;
+use super::reduce::skeleton::Skeleton;
 use super::target::Target;
 
 /// The corridors of a longest walk.

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::boundary::{Boundary, Port};
 use super::state::MOST_PORTS;
 use crate::solver::budget::{Budget, Run};
-use crate::solver::skeleton::Skeleton;
+use crate::solver::reduce::skeleton::Skeleton;
 
 /// A first plan this wide is past mending.
 const HOPELESS_WIDTH: usize = 30;

@@ -4,20 +4,20 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::lengths::Scores;
+use super::arena::TableArena;
 use super::pairs::each_pair;
 use super::plan::Plan;
-use super::shelf::Shelf;
+use super::scores::Scores;
 use super::state::{Key, Seam, TIE, UNUSED_CORRIDOR, USED_CORRIDOR};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::skeleton::Skeleton;
+use crate::solver::reduce::skeleton::Skeleton;
 
 /// What finding a state again by its key takes while its table is being filled.
 const INDEX_BYTES: usize = 48;
 
 pub(super) struct Tables<'a, S> {
     plan: &'a Plan,
-    tables: Shelf<(Key, S)>,
+    tables: TableArena<(Key, S)>,
     window: usize,
 }
 
@@ -30,7 +30,7 @@ impl<'a, S: Scores> Tables<'a, S> {
         window: usize,
         budget: &mut Budget,
     ) -> Run<Self> {
-        let mut all = Self { plan, tables: Shelf::new(plan.parts.len(), budget)?, window };
+        let mut all = Self { plan, tables: TableArena::new(plan.parts.len(), budget)?, window };
         let mut pending = vec![(plan.parts.len() - 1, false)];
         while let Some((part, halves_are_done)) = pending.pop() {
             budget.spend(4)?;

@@ -3,8 +3,8 @@
 use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::distance::shortest_path;
 use crate::solver::graph::Path;
+use crate::solver::reduce::distance::shortest_path;
 use crate::solver::{Techniques, construct};
 
 /// In open mazes a fresh start mostly succeeds, and sooner than roaming with a long walk.

@@ -4,10 +4,10 @@ use super::Problem;
 use super::builder::Builder;
 use super::planner::Planner;
 use super::turns::{Engine, Runner, Step};
+use crate::solver::bounds::flow::flow_refutes;
 use crate::solver::branch_and_cut::{BranchAndCut, Finding};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::flow::flow_refutes;
-use crate::solver::search::search;
+use crate::solver::dfs::search;
 use crate::solver::{Reason, Techniques};
 
 /// Past this many corridors, tables and linear programs take minutes, and hold so much memory that

@@ -9,11 +9,11 @@ mod turns;
 use fastrand::Rng;
 use turns::Step;
 
-use super::blocks::{Blocks, Room};
 use super::budget::{Budget, Run};
-use super::distance::{distances, shortest_path};
 use super::graph::{Cell, Graph, NONE, Path};
-use super::skeleton::Skeleton;
+use super::reduce::blocks::{Blocks, LengthBound};
+use super::reduce::distance::{distances, shortest_path};
+use super::reduce::skeleton::Skeleton;
 use super::target::Target;
 use super::{Proof, Reason, Techniques, construct};
 use crate::maze::Maze;
@@ -89,33 +89,33 @@ pub(super) fn solve(
     if path.len() == target.least() + 1 {
         return Ok(Ok(graph.walk(&path)));
     }
-    let mut room = keep_chain(&mut graph, budget)?;
-    if let Some(most) = target.up_to(room.by_colours).last()
+    let mut bound = keep_chain(&mut graph, budget)?;
+    if let Some(most) = target.up_to(bound.by_colours).last()
         && techniques.has(Techniques::NEARNESS)
         && keep_within(&mut graph, most, budget)?
     {
-        room = keep_chain(&mut graph, budget)?;
+        bound = keep_chain(&mut graph, budget)?;
     }
-    if room.by_cells < target.least() {
+    if bound.by_cells < target.least() {
         return Ok(Err(Reason::TooFewCells));
     }
-    if room.by_colours < target.least() {
+    if bound.by_colours < target.least() {
         return Ok(Err(Reason::ColourCount));
     }
     let skeleton = Skeleton::of(&graph, budget)?;
-    let span = [shortest, room.by_colours];
+    let span = [shortest, bound.by_colours];
     let mut problem = Problem { graph, skeleton, target, span, path, rng: Rng::with_seed(0) };
     let runners = engines::chosen(&problem, techniques);
     turns::take_turns(&mut problem, runners, budget)
 }
 
 /// Cuts the graph down to its chain of blocks.
-fn keep_chain(graph: &mut Graph, budget: &mut Budget) -> Run<Room> {
+fn keep_chain(graph: &mut Graph, budget: &mut Budget) -> Run<LengthBound> {
     budget.scope(|budget| {
         let mut blocks = Blocks::new(graph, budget)?;
-        let room = blocks.find(graph, graph.start, |_| true, budget)?;
+        let bound = blocks.find(graph, graph.start, |_| true, budget)?;
         graph.retain(|cell| blocks.in_chain(cell), budget)?;
-        Ok(room.expect("the shortest walk is never cut"))
+        Ok(bound.expect("the shortest walk is never cut"))
     })
 }
 

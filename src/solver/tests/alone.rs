@@ -4,15 +4,15 @@ use fastrand::Rng;
 
 use super::mazes::{Sketch, listable};
 use super::*;
-use crate::solver::blocks::Blocks;
+use crate::solver::bounds::flow::flow_refutes;
 use crate::solver::branch_and_cut::{BranchAndCut, Finding};
 use crate::solver::branch_dp::{self, Plan};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::distance::shortest_path;
-use crate::solver::flow::flow_refutes;
+use crate::solver::dfs::search;
 use crate::solver::graph::{Graph, Path};
-use crate::solver::search::search;
-use crate::solver::skeleton::Skeleton;
+use crate::solver::reduce::blocks::Blocks;
+use crate::solver::reduce::distance::shortest_path;
+use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::target::Target;
 
 /// A maze with a walk, cut down to its chain of blocks and nothing more.
@@ -69,12 +69,14 @@ fn for_each_subject(
     let mut run = |maze: Maze, budget: &mut Budget| {
         let (mut graph, mut shortest) = (Graph::of(&maze, budget)?, Path::new());
         let mut blocks = Blocks::new(&graph, budget)?;
-        let Some(room) = blocks.find(&graph, graph.start, |_| true, budget)? else { return Ok(()) };
+        let Some(bound) = blocks.find(&graph, graph.start, |_| true, budget)? else {
+            return Ok(());
+        };
         graph.retain(|cell| blocks.in_chain(cell), budget)?;
         shortest_path(&graph, &mut shortest, budget)?;
         let skeleton = Skeleton::of(&graph, budget)?;
         test(
-            &Subject { maze, graph, skeleton, shortest, by_colours: room.by_colours },
+            &Subject { maze, graph, skeleton, shortest, by_colours: bound.by_colours },
             &mut rng,
             budget,
         )

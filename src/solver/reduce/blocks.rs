@@ -4,16 +4,16 @@
 //! no walk uses a cell outside it. Every walk crosses each block of the chain once, from one cut
 //! cell to the next, so bounds on the blocks add up.
 
-use super::budget::{Budget, Run};
-use super::graph::{Cell, Graph, NONE, Sides};
+use crate::solver::budget::{Budget, Run};
+use crate::solver::graph::{Cell, Graph, NONE, Sides};
 
 /// What the chain allows a walk from some cell to the door.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Room {
+pub(in crate::solver) struct LengthBound {
     /// The most steps, by the count of cells.
-    pub(super) by_cells: usize,
+    pub(in crate::solver) by_cells: usize,
     /// The most steps, by the count of each colour in each block.
-    pub(super) by_colours: usize,
+    pub(in crate::solver) by_colours: usize,
 }
 
 /// A cell as the depth-first search met it. Visits are numbered in that order.
@@ -31,7 +31,7 @@ struct Visit {
 }
 
 /// Tables for finding the chain, again and again.
-pub(super) struct Blocks {
+pub(in crate::solver) struct Blocks {
     visit_of: Vec<u32>,
     visits: Vec<Visit>,
     /// For a block's first visit, its cells of the root's colour and of the other.
@@ -39,7 +39,7 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn new(graph: &Graph, budget: &mut Budget) -> Run<Self> {
+    pub(in crate::solver) fn new(graph: &Graph, budget: &mut Budget) -> Run<Self> {
         Ok(Self {
             visit_of: budget.table(graph.size(), NONE)?,
             visits: budget.list(graph.size())?,
@@ -48,13 +48,13 @@ impl Blocks {
     }
 
     /// Finds the chain from `root` among the cells that are `free`. `None` if the door is cut off.
-    pub(super) fn find(
+    pub(in crate::solver) fn find(
         &mut self,
         graph: &Graph,
         root: Cell,
         free: impl Fn(Cell) -> bool,
         budget: &mut Budget,
-    ) -> Run<Option<Room>> {
+    ) -> Run<Option<LengthBound>> {
         self.search(graph, root, free, budget)?;
         let mut at = match self.visit_of[graph.door as usize] {
             NONE => return Ok(None),
@@ -74,7 +74,7 @@ impl Blocks {
             self.colours.push([0; 2]);
             self.colours[block as usize][usize::from(odd)] += 1;
         }
-        let mut room = Room { by_cells: 0, by_colours: 0 };
+        let mut bound = LengthBound { by_cells: 0, by_colours: 0 };
         while at != 0 {
             budget.spend(1)?;
             let head = self.visits[at].low_or_block as usize;
@@ -84,15 +84,15 @@ impl Blocks {
             let own = usize::from(self.visits[entry].odd);
             let (same, other) = (self.colours[head][own], self.colours[head][1 - own]);
             let ends_on_other = u32::from(self.visits[at].odd != self.visits[entry].odd);
-            room.by_cells += (same + other) as usize;
-            room.by_colours += (2 * other.min(same + ends_on_other) - ends_on_other) as usize;
+            bound.by_cells += (same + other) as usize;
+            bound.by_colours += (2 * other.min(same + ends_on_other) - ends_on_other) as usize;
             at = entry;
         }
-        Ok(Some(room))
+        Ok(Some(bound))
     }
 
     /// Whether `cell` is in the chain that was found last.
-    pub(super) fn in_chain(&self, cell: Cell) -> bool {
+    pub(in crate::solver) fn in_chain(&self, cell: Cell) -> bool {
         match self.visit_of[cell as usize] {
             NONE => false,
             0 => true,

@@ -5,7 +5,7 @@ use crate::solver::budget::{Budget, Run};
 /// Small tables share blocks of up to this many entries.
 const LARGEST_SHARED: usize = 1 << 14;
 
-pub(super) struct Shelf<T> {
+pub(super) struct TableArena<T> {
     blocks: Vec<Vec<T>>,
     /// The block that small tables are added to.
     shared: usize,
@@ -13,7 +13,7 @@ pub(super) struct Shelf<T> {
     places: Vec<[u32; 3]>,
 }
 
-impl<T> Shelf<T> {
+impl<T> TableArena<T> {
     pub(super) fn new(parts: usize, budget: &mut Budget) -> Run<Self> {
         Ok(Self { blocks: vec![Vec::new()], shared: 0, places: budget.table(parts, [0; 3])? })
     }

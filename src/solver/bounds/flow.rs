@@ -3,13 +3,13 @@
 //! A walk is such a choice, so it has no more steps. Edges join the two colours, which makes this a
 //! flow: the choice is largest when no alternating path joins two cells that lack an edge.
 
-use super::alternating::Alternating;
-use super::budget::{Budget, Run};
-use super::cover::Cover;
-use super::graph::{Cell, Graph};
+use crate::solver::alternating::Alternating;
+use crate::solver::budget::{Budget, Run};
+use crate::solver::cover::Cover;
+use crate::solver::graph::{Cell, Graph};
 
 /// Whether every walk has fewer than `steps` steps. Starts from `path`, best a long one.
-pub(super) fn flow_refutes(
+pub(in crate::solver) fn flow_refutes(
     graph: &Graph,
     path: &[Cell],
     steps: usize,

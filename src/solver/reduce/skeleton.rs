@@ -2,41 +2,41 @@
 //!
 //! A walk that enters a corridor can only go on to its far end, so nothing is lost.
 
-use super::budget::{Budget, Run};
-use super::cover::Cover;
-use super::graph::{Cell, Graph, NONE, Path, Side, count_sides, each_side};
+use crate::solver::budget::{Budget, Run};
+use crate::solver::cover::Cover;
+use crate::solver::graph::{Cell, Graph, NONE, Path, Side, count_sides, each_side};
 
-pub(super) struct Corridor {
+pub(in crate::solver) struct Corridor {
     /// Two different junctions.
-    pub(super) ends: [u32; 2],
-    pub(super) steps: u32,
+    pub(in crate::solver) ends: [u32; 2],
+    pub(in crate::solver) steps: u32,
     /// The side on which it leaves the first end.
     side: Side,
 }
 
-pub(super) struct Junction {
-    pub(super) cell: Cell,
+pub(in crate::solver) struct Junction {
+    pub(in crate::solver) cell: Cell,
     corridors: [u32; 4],
     degree: u8,
 }
 
 impl Junction {
-    pub(super) fn corridors(&self) -> &[u32] {
+    pub(in crate::solver) fn corridors(&self) -> &[u32] {
         &self.corridors[..usize::from(self.degree)]
     }
 }
 
-pub(super) struct Skeleton {
+pub(in crate::solver) struct Skeleton {
     /// The start, the door, and the cells with three or four links.
-    pub(super) junctions: Vec<Junction>,
-    pub(super) corridors: Vec<Corridor>,
+    pub(in crate::solver) junctions: Vec<Junction>,
+    pub(in crate::solver) corridors: Vec<Corridor>,
     /// The start's junction and the door's.
-    pub(super) terminals: [u32; 2],
+    pub(in crate::solver) terminals: [u32; 2],
 }
 
 impl Skeleton {
     /// `graph` must be cut down to its chain of blocks, so that no corridor is a dead end or a loop.
-    pub(super) fn of(graph: &Graph, budget: &mut Budget) -> Run<Self> {
+    pub(in crate::solver) fn of(graph: &Graph, budget: &mut Budget) -> Run<Self> {
         let is_junction = |&cell: &Cell| count_sides(graph.links(cell)) > 2 || graph.is_end(cell);
         budget.spend(graph.size() / 8)?;
         let count = graph.cells().filter(is_junction).count();
@@ -74,12 +74,17 @@ impl Skeleton {
     }
 
     /// The steps of these corridors together.
-    pub(super) fn steps(&self, corridors: &[u32]) -> usize {
+    pub(in crate::solver) fn steps(&self, corridors: &[u32]) -> usize {
         corridors.iter().map(|&index| self.corridors[index as usize].steps as usize).sum()
     }
 
     /// The walk that these corridors make up.
-    pub(super) fn path(&self, graph: &Graph, corridors: &[u32], budget: &mut Budget) -> Run<Path> {
+    pub(in crate::solver) fn path(
+        &self,
+        graph: &Graph,
+        corridors: &[u32],
+        budget: &mut Budget,
+    ) -> Run<Path> {
         budget.scope(|budget| {
             let mut cover = Cover::of(graph, &[], budget)?;
             for corridor in corridors.iter().map(|&index| &self.corridors[index as usize]) {

@@ -1,9 +1,9 @@
 //! The pruned DFS for mazes of any size. It always applies, in memory linear in the maze.
 
-use super::blocks::Blocks;
 use super::budget::{Budget, Run};
-use super::distance::distances;
 use super::graph::{Cell, Graph, Path, Sides, each_side};
+use super::reduce::blocks::Blocks;
+use super::reduce::distance::distances;
 use super::target::Target;
 
 /// Tries every walk that its cuts leave. `None` proves that there is none.
@@ -73,7 +73,7 @@ fn exits(
         return Ok(free);
     }
     Ok(match blocks.find(graph, cell, is_free, budget)? {
-        Some(room) if room.by_colours >= steps => sides_where(&|next| blocks.in_chain(next)),
+        Some(bound) if bound.by_colours >= steps => sides_where(&|next| blocks.in_chain(next)),
         _ => 0,
     })
 }

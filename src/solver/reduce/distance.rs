@@ -2,11 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::budget::{Budget, Run};
-use super::graph::{Cell, Graph, NONE, Path, each_side};
+use crate::solver::budget::{Budget, Run};
+use crate::solver::graph::{Cell, Graph, NONE, Path, each_side};
 
 /// Writes a shortest walk into `path`, or leaves it empty if there is none.
-pub(super) fn shortest_path(graph: &Graph, path: &mut Path, budget: &mut Budget) -> Run<()> {
+pub(in crate::solver) fn shortest_path(
+    graph: &Graph,
+    path: &mut Path,
+    budget: &mut Budget,
+) -> Run<()> {
     const UNSEEN: u8 = 4;
     budget.scope(|budget| {
         let mut towards_door = budget.table(graph.size(), UNSEEN)?;
@@ -38,7 +42,7 @@ pub(super) fn shortest_path(graph: &Graph, path: &mut Path, budget: &mut Budget)
 }
 
 /// Each cell's distance from `source`, or [`NONE`] if that is more than `most`.
-pub(super) fn distances(
+pub(in crate::solver) fn distances(
     graph: &Graph,
     source: Cell,
     most: usize,

@@ -1,0 +1,3 @@
+//! Arguments that rule lengths out without looking for a walk.
+
+pub(super) mod flow;
