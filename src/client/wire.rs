@@ -60,8 +60,13 @@ fn reason(reason: proto::Reason) -> Reason {
         proto::Reason::ColourCount => Reason::ColourCount,
         proto::Reason::DegreeBound => Reason::DegreeBound,
         proto::Reason::NoSuchLength => Reason::NoSuchLength,
-        // A later release's new argument has ruled out every walk too.
-        proto::Reason::SearchExhausted | proto::Reason::Unspecified => Reason::SearchExhausted,
+        proto::Reason::SearchExhausted => Reason::SearchExhausted,
+        proto::Reason::LongestWalk => Reason::LongestWalk,
+        proto::Reason::LinearBound => Reason::LinearBound,
+        proto::Reason::Residue => Reason::Residue,
+        proto::Reason::Combined => Reason::Combined,
+        // prost reads a later release's new value as this one.
+        proto::Reason::Unspecified => Reason::Unknown,
     }
 }
 

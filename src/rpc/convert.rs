@@ -116,6 +116,11 @@ impl From<Reason> for proto::Reason {
             Reason::DegreeBound => Self::DegreeBound,
             Reason::NoSuchLength => Self::NoSuchLength,
             Reason::SearchExhausted => Self::SearchExhausted,
+            Reason::LongestWalk => Self::LongestWalk,
+            Reason::LinearBound => Self::LinearBound,
+            Reason::Residue => Self::Residue,
+            Reason::Combined => Self::Combined,
+            Reason::Unknown => Self::Unspecified,
         }
     }
 }

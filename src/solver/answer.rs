@@ -44,10 +44,20 @@ pub enum Reason {
     ColourCount,
     /// Too few usable cells can each have a way in and a way out at once.
     DegreeBound,
-    /// Dynamic programming listed every possible length, and T is not among them.
+    /// Dynamic programming listed the possible lengths around T, and T is not among them.
     NoSuchLength,
     /// Every walk that could have had T steps was tried.
     SearchExhausted,
+    /// Dynamic programming found the longest walk, and it is shorter than T.
+    LongestWalk,
+    /// Branch and cut: linear inequalities that every walk obeys leave none as long as T.
+    LinearBound,
+    /// By their remainders modulo some number, the corridors' lengths cannot add up to T.
+    Residue,
+    /// Under the periodic rule, different multiples of T fail for different reasons.
+    Combined,
+    /// A daemon gave a reason that this release does not know. The solver never gives it.
+    Unknown,
 }
 
 impl fmt::Display for Reason {
@@ -65,8 +75,17 @@ impl fmt::Display for Reason {
             Self::DegreeBound => {
                 "a walk needs a way into and out of each cell, and too few usable cells can have both at once"
             }
-            Self::NoSuchLength => "the lengths that a walk can have were worked out, and none fits",
+            Self::NoSuchLength => "the possible lengths around that one were worked out, and none fits",
             Self::SearchExhausted => "every walk that could have had that length was tried",
+            Self::LongestWalk => "the longest walk was worked out, and it is shorter",
+            Self::LinearBound => {
+                "linear inequalities that every walk obeys show that none is that long"
+            }
+            Self::Residue => {
+                "the corridors' lengths cannot add up to that many steps, as their remainders show"
+            }
+            Self::Combined => "each time that the door opens is ruled out, not all for one reason",
+            Self::Unknown => "the daemon gave a reason that this version does not know",
         })
     }
 }
