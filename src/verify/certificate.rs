@@ -1,0 +1,103 @@
+//! What a certificate holds. `docs/certificates.md` defines each part, and says why it is sound.
+
+use serde::{Deserialize, Serialize};
+
+/// The proof of a NO: arguments that between them rule out every length at which the door is open.
+///
+/// It is read and written through serde. Its JSON form is the one that is documented and versioned.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    version: Version,
+    pub(crate) arguments: Vec<Argument>,
+}
+
+impl Certificate {
+    /// The most numbers that the solver puts in a certificate: some tens of megabytes of JSON.
+    pub(crate) const MAX_NUMBERS: usize = 1 << 23;
+
+    pub(crate) fn new(arguments: Vec<Argument>) -> Self {
+        Self { version: Version(1), arguments }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+struct Version(u32);
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            1 => Ok(Self(1)),
+            _ => Err(format!("this release reads certificates of version 1, not {version}")),
+        }
+    }
+}
+
+/// Rules out lengths, or cells, or both.
+///
+/// The last three speak of the cells that are still usable, as junctions and corridors. Junctions
+/// are `S`, `D` and the cells that do not have just two usable neighbours, numbered in reading
+/// order. Corridors are numbered by their later junction, then by the side on which they leave it:
+/// up, down, left, right.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Argument {
+    /// Lengths that end on the wrong colour.
+    Parity,
+    /// Lengths below the shortest walk's; all of them if there is no walk.
+    Distance,
+    /// Cells outside the chain of blocks, and lengths past what the blocks' colours allow.
+    Blocks,
+    /// Cells whose distances from `S` and `D` sum to more than the greatest length left.
+    Near,
+    /// Every length that an exhaustive search, cut by distance and by blocks, does not meet.
+    Search,
+    /// Lengths below the shortest route of the same residue. A route may repeat junctions other
+    /// than `S` and `D`, and corridors other than those in `once`.
+    Residues { modulus: u32, once: Vec<u32> },
+    /// Lengths past the greatest bound at a leaf of `tree`. Multipliers are in `scale`ths.
+    Weights { scale: u32, cuts: Vec<Cut>, tree: Vec<TreeNode> },
+    /// Lengths past the extreme one, and those within `slack` of it that the last table lacks.
+    ///
+    /// With C corridors, parts 0 to C - 1 are the corridors, C and C + 1 are the ends of the walk
+    /// at `S` and `D`, and join number `i` makes part C + 2 + `i` out of two earlier ones.
+    Table { extreme: Extreme, slack: u32, joins: Vec<[u32; 2]> },
+}
+
+/// An inequality on the border of a region: the junctions that can be reached from `junction`
+/// without using a corridor that the cut lists.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Cut {
+    /// The region holds neither `S` nor `D`, so a walk uses no more corridors at `junction` than
+    /// on the border.
+    Subtour { junction: u32, border: Vec<u32> },
+    /// No walk uses all of `used` and none of `unused`, since that many crossings have the wrong
+    /// parity. The two lists together are the border.
+    Odd { junction: u32, used: Vec<u32>, unused: Vec<u32> },
+}
+
+/// A node of a tree of branches, which is listed in preorder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum TreeNode {
+    /// The first subtree covers the walks that use `corridor` or not as `used` says, and the
+    /// second the others.
+    Branch { corridor: u32, used: bool },
+    /// Bounds the walks that use one of the `fixed` corridors at a loss, or leave out its profit.
+    /// One subtree follows, for the others.
+    Fix { degrees: Vec<u64>, cuts: Vec<(u32, u64)>, fixed: Vec<u32> },
+    /// A multiplier for each junction's degree row, and pairs of a cut's index and its multiplier.
+    Leaf { degrees: Vec<u64>, cuts: Vec<(u32, u64)> },
+}
+
+/// The end of the range of lengths that a table keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Extreme {
+    Longest,
+    Shortest,
+}
