@@ -14,3 +14,10 @@ pub enum CertificateError {
     #[error("checking needs more memory than the limit allows")]
     OutOfMemory,
 }
+
+pub(super) type Checked<T> = Result<T, CertificateError>;
+
+/// Refuses the certificate unless `rule` holds.
+pub(super) fn require(rule: bool, cause: &str) -> Checked<()> {
+    if rule { Ok(()) } else { Err(CertificateError::Refused(cause.into())) }
+}

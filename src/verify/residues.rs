@@ -1,0 +1,50 @@
+//! The shortest route to the door with each residue, by Dijkstra's algorithm. Every walk is a route.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use rustc_hash::FxHashSet;
+
+use super::corridors::Network;
+use super::error::{Checked, require};
+use super::meter::Meter;
+
+/// A state in the set and its three ways on in the queue, when both have just doubled.
+const STATE_BYTES: usize = 3 * 16 + 3 * 3 * 16;
+
+/// From each residue that a route can have to the least length with it.
+pub(super) fn shortest_routes(
+    network: &Network,
+    modulus: u32,
+    once: &[u32],
+    meter: &mut Meter,
+) -> Checked<BTreeMap<u32, u64>> {
+    require(modulus > 0, "the modulus is 0")?;
+    require(once.len() <= 16, "more than 16 corridors are to be taken once")?;
+    let mut bits = meter.filled(network.corridors.len(), 0_u16)?;
+    for (index, &corridor) in once.iter().enumerate() {
+        bits[network.corridor(corridor)?] = 1 << index;
+    }
+    let [start, door] = network.ends;
+    let (mut shortest, mut settled) = (BTreeMap::new(), FxHashSet::default());
+    let mut queue = BinaryHeap::from([Reverse((0_u64, start, 0_u16))]);
+    while let Some(Reverse((length, junction, taken))) = queue.pop() {
+        meter.spend(4)?;
+        let residue = (length % u64::from(modulus)) as u32;
+        if !settled.insert((junction, residue, taken)) {
+            continue;
+        }
+        meter.hold(STATE_BYTES)?;
+        if junction == door {
+            shortest.entry(residue).or_insert(length);
+            continue;
+        }
+        for (corridor, next) in network.exits(junction) {
+            let (bit, steps) = (bits[corridor as usize], network.corridors[corridor as usize].1);
+            if next != start && taken & bit == 0 {
+                queue.push(Reverse((length + u64::from(steps), next, taken | bit)));
+            }
+        }
+    }
+    Ok(shortest)
+}
