@@ -64,10 +64,11 @@ pub fn output(bytes: &[u8]) {
     let how = Comparison { case_sensitive: scene & 1 != 0, truncated: scene & 2 != 0 };
     let answers: Vec<_> =
         (2..8).map(|bit| if scene >> bit & 1 == 1 { "YES" } else { "NO" }).collect();
+    let case = Case::new(Maze::from_rows(&["SD"]).unwrap(), 2, DoorRule::Exact).unwrap();
     let mut key = AnswerKey::default();
     for &answer in &answers {
         let (yes, no) = (Verdict::Yes(Walk::default()), Verdict::No(Reason::Parity));
-        key.push(if answer == "YES" { &yes } else { &no }).unwrap();
+        key.push(&case, if answer == "YES" { &yes } else { &no });
     }
     let judgement = key.grade(output, how).unwrap();
     assert_eq!(judgement, key.grade(Trickle(output), how).unwrap());

@@ -17,7 +17,6 @@ mod cli;
 mod client;
 #[cfg(feature = "cli")]
 mod config;
-#[cfg(feature = "cli")]
 mod contest;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -37,5 +36,9 @@ mod usage;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+pub use contest::{
+    AnswerKey, Comparison, Exhausted, GradeError, Judgement, Outcome, TestError, TestFile, Undecided,
+};
+pub use maze::text::{CaseReader, TextError};
 pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};
 pub use solver::{Answer, Limits, Reason, Solver, Verdict};

@@ -1,63 +1,102 @@
-//! A test's right answers, each with what shows it to be right.
+//! A solved test, kept to grade any number of outputs.
 
-use std::fmt;
+use std::io::{self, Read};
 
-use super::TestError;
-use crate::maze::Walk;
-use crate::solver::{Reason, Verdict};
+use super::evidence::{Evidence, Finding, describe_no};
+use super::grader::Grader;
+use super::{Comparison, Exhausted, GradeError, Judgement, Undecided};
+use crate::maze::Case;
+use crate::solver::Verdict;
 
-/// With the words around them, these fit a jury's message of 1 KiB.
-const MOST_MOVES_SHOWN: usize = 512;
-
-/// A right answer. `Display` gives it and its proof.
-#[derive(Debug)]
-pub(super) enum Proof {
-    Yes { steps: usize, first_moves: Walk },
-    No(Reason),
-}
-
-impl Proof {
-    pub(super) fn is_yes(&self) -> bool {
-        matches!(self, Self::Yes { .. })
-    }
-}
-
-impl fmt::Display for Proof {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Yes { steps, first_moves } => {
-                let more = if first_moves.steps() < *steps { "..." } else { "" };
-                write!(out, "YES, by this {steps}-step walk: {first_moves}{more}")
-            }
-            Self::No(reason) => write!(out, "NO: {reason}"),
-        }
-    }
-}
-
-/// The right answers to a test, in order.
-#[derive(Debug, Default)]
-pub(crate) struct AnswerKey {
-    pub(super) proofs: Vec<Proof>,
+/// The right answers to a test, in order. It takes about a third of the size of the test's text.
+///
+/// ```
+/// use tempter::{AnswerKey, Comparison, DoorRule, Limits, Outcome, Solver, TestFile};
+///
+/// let test = "1 3 2\nS.D\n1 3 4\nS.D\n0 0 0\n";
+/// let (mut solver, mut key) = (Solver::new(), AnswerKey::default());
+/// for case in TestFile::new(test.as_bytes(), DoorRule::Exact, 1 << 20) {
+///     let case = case?;
+///     key.push(&case, &solver.solve(&case, Limits::default()).verdict);
+/// }
+/// let judgement = key.grade("YES\nYES\n".as_bytes(), Comparison::default())?;
+/// assert_eq!(judgement.outcome, Outcome::WrongAnswer);
+/// assert_eq!(judgement.first_wrong_case, Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct AnswerKey {
+    findings: Vec<Finding>,
+    evidence: Evidence,
+    /// The first case that each limit left undecided, in order.
+    undecided: Vec<Undecided>,
 }
 
 impl AnswerKey {
-    /// Adds the next case's verdict. Fails if that is neither YES nor NO.
-    pub(crate) fn push(&mut self, verdict: &Verdict) -> Result<(), TestError> {
-        let undecided = |cause| TestError::Undecided { case: self.cases() + 1, cause };
-        let proof = match verdict {
-            Verdict::Yes(walk) => Proof::Yes {
-                steps: walk.steps(),
-                first_moves: walk.moves().take(MOST_MOVES_SHOWN).collect(),
-            },
-            Verdict::No(reason) => Proof::No(*reason),
-            Verdict::Stopped => return Err(undecided("ran out of time")),
-            Verdict::OutOfMemory => return Err(undecided("ran out of memory")),
-        };
-        self.proofs.push(proof);
-        Ok(())
+    /// Adds the next case, with what the solver said of it. It may be undecided.
+    pub fn push(&mut self, case: &Case, verdict: &Verdict) {
+        let finding = Finding::of(verdict);
+        self.findings.push(finding);
+        self.evidence.push(case, verdict);
+        if let Err(cause) = finding.is_yes()
+            && !self.ran_out_of(cause)
+        {
+            self.undecided.push(Undecided { case: self.cases(), cause });
+        }
     }
 
-    pub(crate) fn cases(&self) -> usize {
-        self.proofs.len()
+    /// How many cases have been added.
+    pub fn cases(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// The first case that needs the jury's answer file, if any does.
+    pub fn first_undecided(&self) -> Option<Undecided> {
+        self.undecided.first().copied()
+    }
+
+    /// Whether this limit left some case undecided.
+    pub fn ran_out_of(&self, limit: Exhausted) -> bool {
+        self.undecided.iter().any(|undecided| undecided.cause == limit)
+    }
+
+    /// The memory that the key holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.findings.capacity() * size_of::<Finding>()
+            + self.undecided.capacity() * size_of::<Undecided>()
+            + self.evidence.heap_bytes()
+    }
+
+    /// Frees the room that was set aside for more cases.
+    pub fn shrink_to_fit(&mut self) {
+        self.findings.shrink_to_fit();
+        self.evidence.shrink_to_fit();
+    }
+
+    /// Grades an output in UTF-8, or in UTF-16 with a byte-order mark. Any bytes get a judgement.
+    ///
+    /// It reads a few kilobytes at a time, and no further than one token past the last case. So the
+    /// reader can pause the work, or end it by failing.
+    pub fn grade(&self, output: impl Read, how: Comparison) -> Result<Judgement, GradeError> {
+        self.grade_with_answer(output, io::empty(), how)
+    }
+
+    /// As [`AnswerKey::grade`], taking the undecided cases on trust from the jury's answer file.
+    /// That file must agree with every decided case. An empty one is the same as none.
+    pub fn grade_with_answer(
+        &self,
+        output: impl Read,
+        answer_file: impl Read,
+        how: Comparison,
+    ) -> Result<Judgement, GradeError> {
+        let mut grader = Grader::new(output, answer_file, how)?;
+        for (index, &finding) in self.findings.iter().enumerate() {
+            grader.grade(finding, || match finding {
+                Finding::No(reason) => describe_no(reason),
+                _ => self.evidence.describe_walk(index),
+            })?;
+        }
+        grader.finish()
     }
 }

@@ -1,14 +1,24 @@
 //! What a judge needs to host the problem: grading outputs, validating and generating tests.
 //! Knows no protobuf.
 
-mod compare;
+mod evidence;
+#[cfg(feature = "cli")]
 mod generate;
+mod grader;
+mod judgement;
 mod key;
 mod test_file;
+#[cfg(test)]
+mod tests;
+mod token;
+#[cfg(feature = "cli")]
 mod validate;
 
-pub(crate) use compare::{Comparison, Judgement, Outcome};
+#[cfg(feature = "cli")]
 pub(crate) use generate::{Generator, Size};
-pub(crate) use key::AnswerKey;
-pub(crate) use test_file::{TestError, TestFile};
+pub use judgement::{Exhausted, GradeError, Judgement, Outcome, Undecided};
+pub use key::AnswerKey;
+pub use test_file::{TestError, TestFile};
+pub use token::Comparison;
+#[cfg(feature = "cli")]
 pub(crate) use validate::{Bounds, ValidationError, validate};

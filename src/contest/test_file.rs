@@ -7,7 +7,9 @@ use crate::maze::{Case, DoorRule};
 
 /// Why no output can be graded against a test. It is never the contestant's fault.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum TestError {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and fields mean")]
+pub enum TestError {
     #[error(transparent)]
     Text(#[from] TextError),
     #[error("the test has no cases")]
@@ -16,20 +18,19 @@ pub(crate) enum TestError {
     NoTerminator,
     #[error("line {line}: the test goes on after its 0 0 0")]
     Leftovers { line: u64 },
-    /// `cause` completes the sentence, as in "ran out of time".
-    #[error("case {case} is undecided: the solver {cause}")]
-    Undecided { case: usize, cause: &'static str },
 }
 
-/// Yields a test's cases. The test is good only if it ends with no error, which may come last.
-pub(crate) struct TestFile<R> {
+/// Yields the cases of a jury's test. Unlike [`CaseReader`], it wants at least one case, the final
+/// `0 0 0` and nothing after that. The test is good only if no error comes, and one may come last.
+pub struct TestFile<R> {
     /// `None` once the end has been checked.
     cases: Option<CaseReader<R>>,
     is_empty: bool,
 }
 
 impl<R: Read> TestFile<R> {
-    pub(crate) fn new(source: R, door_rule: DoorRule, max_cells: usize) -> Self {
+    /// Refuses a maze of more than `max_cells` cells before it allocates.
+    pub fn new(source: R, door_rule: DoorRule, max_cells: usize) -> Self {
         Self { cases: Some(CaseReader::new(source, door_rule, max_cells)), is_empty: true }
     }
 

@@ -1,5 +1,6 @@
 //! `Grade`: solves a test once, as `Solve` would, and judges outputs by the answers.
 
+use std::collections::VecDeque;
 use std::io::Cursor;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -9,8 +10,8 @@ use tonic::Streaming;
 
 use super::call::{Call, Method, Next};
 use super::pipeline::Pipeline;
-use crate::contest::{AnswerKey, Comparison, TestError, TestFile};
-use crate::maze::DoorRule;
+use crate::contest::{AnswerKey, Comparison, TestFile};
+use crate::maze::{Case, DoorRule};
 use crate::pool::Usage;
 use crate::rpc::proto::{GradeResponse, Outcome};
 use crate::rpc::{Envelope, GradeMessage, Reply, SolveMessage, Task, Test};
@@ -111,6 +112,7 @@ struct Solving {
     door_rule: DoorRule,
     time_limit: Duration,
     pipeline: Pipeline,
+    unanswered: VecDeque<Case>,
     key: AnswerKey,
     usage: Usage,
 }
@@ -123,6 +125,7 @@ impl Solving {
             door_rule,
             time_limit,
             pipeline: Pipeline::new(call),
+            unanswered: VecDeque::new(),
             key: AnswerKey::default(),
             usage: Usage::default(),
         }
@@ -145,6 +148,7 @@ impl Solving {
                         fault = Some(format!("the test is past the limit of {most} cases"));
                     }
                     Some((_, Ok(case))) => {
+                        self.unanswered.push_back(case.clone());
                         let task = Ok(Task { case, time_limit: self.time_limit });
                         return Poll::Ready(Some(Ok(SolveMessage {
                             envelope: Envelope::default(),
@@ -162,11 +166,13 @@ impl Solving {
                 return Poll::Ready(Ok((std::mem::take(&mut self.key), self.door_rule)));
             };
             self.usage += answered.reply.usage();
-            let added = match &answered.reply {
-                Reply::Tried(Ok(verdict), _) => self.key.push(verdict),
-                _ => Err(TestError::Undecided { case: self.key.cases() + 1, cause: "failed" }),
-            };
-            added.map_err(|error| error.to_string())?;
+            match (self.unanswered.pop_front(), &answered.reply) {
+                (Some(case), Reply::Tried(Ok(verdict), _)) => self.key.push(&case, verdict),
+                _ => Err(format!("case {} is undecided: the solver failed", self.key.cases() + 1))?,
+            }
+            if let Some(undecided) = self.key.first_undecided() {
+                return Poll::Ready(Err(undecided.to_string()));
+            }
         }
     }
 }

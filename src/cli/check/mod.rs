@@ -88,7 +88,9 @@ impl Grading<'_> {
         for case in TestFile::new(File::open(self.input)?, rules.door_rule(), rules.max_cells) {
             let started = thread_cpu_time();
             let has_time = || thread_cpu_time() - started < rules.local_time_limit();
-            key.push(&solver.solve_while(&case?, limits, has_time).verdict)?;
+            let case = case?;
+            key.push(&case, &solver.solve_while(&case, limits, has_time).verdict);
+            key.first_undecided().map_or(Ok(()), Err)?;
         }
         Ok(key)
     }

@@ -5,18 +5,27 @@ use std::io;
 use super::Excerpt;
 use crate::maze::CaseError;
 
-/// Why reading stopped.
+/// Why reading contest text stopped.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum TextError {
+#[non_exhaustive]
+pub enum TextError {
+    /// The source failed.
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("line {line}: {flaw}")]
-    Flawed { line: u64, flaw: Flaw },
+    /// The text makes no case.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Flawed {
+        /// From 1.
+        line: u64,
+        /// One printable line. Its wording may change.
+        cause: String,
+    },
 }
 
 /// A flaw in the text itself.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub(super) enum Flaw {
     #[error(transparent)]
     Case(#[from] CaseError),
     #[error("{name} must be a whole number from 1 to {}, not {found}", u32::MAX)]
@@ -53,6 +62,6 @@ pub(crate) enum Flaw {
 
 impl Flaw {
     pub(super) fn at(self, line: u64) -> TextError {
-        TextError::Flawed { line, flaw: self }
+        TextError::Flawed { line, cause: self.to_string() }
     }
 }

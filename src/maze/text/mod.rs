@@ -12,7 +12,8 @@ mod title;
 use std::io::Read;
 use std::iter;
 
-pub(crate) use error::{Flaw, TextError};
+use error::Flaw;
+pub use error::TextError;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use scanner::Scanner;
 use scanner::{is_line_break, is_separator};
@@ -47,9 +48,21 @@ enum Place {
     Stopped,
 }
 
-/// Yields each case as soon as its last row has arrived, and ends at `0 0 0`, at the end of the
+/// Reads contest text: for each case `N M T` and N rows, then `0 0 0`.
+///
+/// It takes UTF-8, or UTF-16 with a byte-order mark, in any layout that has only one reading. It
+/// yields each case as soon as its last row has arrived, and ends at `0 0 0`, at the end of the
 /// text, or after the first error.
-pub(crate) struct CaseReader<R> {
+///
+/// ```
+/// use tempter::{CaseReader, DoorRule};
+///
+/// let mut cases = CaseReader::new("2 2 2\nS.\n.D\n".as_bytes(), DoorRule::Exact, 1 << 20);
+/// assert_eq!(cases.next().transpose()?.map(|case| case.steps()), Some(2));
+/// assert!(cases.next().is_none());
+/// # Ok::<(), tempter::TextError>(())
+/// ```
+pub struct CaseReader<R> {
     text: Scanner<R>,
     door_rule: DoorRule,
     max_cells: usize,
@@ -76,7 +89,8 @@ impl<R: Read> Iterator for CaseReader<R> {
 }
 
 impl<R: Read> CaseReader<R> {
-    pub(crate) fn new(source: R, door_rule: DoorRule, max_cells: usize) -> Self {
+    /// Refuses a maze of more than `max_cells` cells before it allocates.
+    pub fn new(source: R, door_rule: DoorRule, max_cells: usize) -> Self {
         let text = Scanner::new(source);
         Self { text, door_rule, max_cells, place: Place::Top, title: None, last_line: 1 }
     }

@@ -1,0 +1,140 @@
+//! What grading an output comes to.
+
+use std::fmt::{self, Write};
+use std::io;
+use std::ops::RangeInclusive;
+
+/// The most that a jury's message holds.
+const MOST_MESSAGE_BYTES: usize = 1024;
+
+/// What an output deserves. The first faulty token decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Every answer is right, and nothing follows them.
+    Accepted,
+    /// An answer is wrong, missing or extra.
+    WrongAnswer,
+    /// A token is neither YES nor NO.
+    FormatError,
+}
+
+/// An output's outcome, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// What the output deserves.
+    pub outcome: Outcome,
+    /// Cases answered rightly. The count goes on past a wrong answer, but not past a format error.
+    pub passed: usize,
+    /// How many cases the test has.
+    pub total: usize,
+    /// From 1. `None` if every case is answered rightly, whatever follows.
+    pub first_wrong_case: Option<usize>,
+    /// One line for the contestant. It names the first wrong case, which gives that answer away.
+    pub message: String,
+    /// One line of at most 1 KiB for the jury: the message, the right answer with its walk or
+    /// reason, and which cases the jury's answer file settled.
+    pub jury_message: String,
+    pub(super) trusted: TrustedCases,
+}
+
+impl Judgement {
+    /// Writes the jury's message. `expected` is the first wrong case's right answer, with its proof.
+    pub(super) fn write_jury_message(&mut self, expected: Option<&str>) {
+        self.jury_message = match expected {
+            Some(expected) => format!("{}; expected {expected}", self.message),
+            None => self.message.clone(),
+        };
+        self.trusted.append_to(&mut self.jury_message);
+    }
+}
+
+/// The cases whose answers come from the jury's file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct TrustedCases {
+    /// The first runs of case numbers: more than a message has room for.
+    runs: Vec<RangeInclusive<usize>>,
+    count: usize,
+}
+
+impl TrustedCases {
+    /// Room for the last run that is listed, and for the count of those that are not.
+    const ENDING_BYTES: usize = 64;
+
+    pub(super) fn push(&mut self, case: usize) {
+        self.count += 1;
+        let has_room = self.runs.len() < MOST_MESSAGE_BYTES;
+        match self.runs.last_mut() {
+            Some(run) if run.end() + 1 == case => *run = *run.start()..=case,
+            _ if has_room => self.runs.push(case..=case),
+            _ => {}
+        }
+    }
+
+    fn append_to(&self, message: &mut String) {
+        let mut unlisted = self.count;
+        let mut separator = if unlisted == 1 { "; on trust: case " } else { "; on trust: cases " };
+        for run in &self.runs {
+            let (first, last) = (run.start(), run.end());
+            let _ = write!(message, "{separator}{first}");
+            if last > first {
+                let _ = write!(message, "-{last}");
+            }
+            separator = ", ";
+            unlisted -= last - first + 1;
+            if unlisted > 0 && message.len() + Self::ENDING_BYTES > MOST_MESSAGE_BYTES {
+                let _ = write!(message, " and {unlisted} more");
+                break;
+            }
+        }
+    }
+}
+
+/// The limit that left a case undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Exhausted {
+    /// The solver was stopped, by its node limit or by its caller.
+    Time,
+    /// No engine could work within the memory limit.
+    Memory,
+}
+
+impl fmt::Display for Exhausted {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+        })
+    }
+}
+
+/// A case that the solver did not decide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[error("case {case} is undecided: the solver ran out of {cause}")]
+pub struct Undecided {
+    /// From 1.
+    pub case: usize,
+    /// What ran out.
+    pub cause: Exhausted,
+}
+
+/// Why an output has no judgement. It is never the contestant's fault.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GradeError {
+    /// A case is undecided, and there is no answer file to settle it.
+    #[error(transparent)]
+    Undecided(#[from] Undecided),
+    /// The answer file contradicts a decided case, or is not one YES or NO for each case.
+    #[error("the jury's answer file is wrong: {0}")]
+    BadAnswer(String),
+    /// Reading the answer file failed.
+    #[error("cannot read the jury's answer file: {0}")]
+    ReadAnswer(io::Error),
+    /// Reading the output failed.
+    #[error("cannot read the output: {0}")]
+    ReadOutput(io::Error),
+}

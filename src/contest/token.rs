@@ -1,0 +1,52 @@
+//! Splits an untrusted output into answers, in flat memory.
+
+use std::io::Read;
+use std::iter;
+
+use crate::maze::text::{Excerpt, Scanner};
+
+/// How to read an output. Start from `Comparison::default()`, which sets neither field.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// `No` is not `NO`.
+    pub case_sensitive: bool,
+    /// The output was cut for its length, and so cannot be accepted.
+    pub truncated: bool,
+}
+
+pub(super) enum Token {
+    Answer { is_yes: bool },
+    Junk(Excerpt),
+    End,
+}
+
+/// As C's `isspace`, which is how judges split an output.
+fn is_space(letter: char) -> bool {
+    matches!(letter, ' ' | '\t'..='\r')
+}
+
+pub(super) fn read_token(text: &mut Scanner<impl Read>, how: Comparison) -> Token {
+    let Some(first) = text.skip(is_space) else { return Token::End };
+    let is_yes = first.eq_ignore_ascii_case(&'Y');
+    let word = if is_yes { "YES" } else { "NO" };
+    let mut taken = ['\0'; 3];
+    let mut length = 0;
+    for expected in word.chars() {
+        let fits = |letter: char| {
+            letter == expected || !how.case_sensitive && letter.eq_ignore_ascii_case(&expected)
+        };
+        let Some(letter) = text.next_if(fits) else { break };
+        taken[length] = letter;
+        length += 1;
+    }
+    match text.peek() {
+        next if length == word.len() && next.is_none_or(is_space) => Token::Answer { is_yes },
+        // The cut, not the contestant, spoiled this one.
+        None if how.truncated => Token::End,
+        _ => {
+            let rest = iter::from_fn(|| text.next_if(|letter| !is_space(letter)));
+            Token::Junk(taken[..length].iter().copied().chain(rest).collect())
+        }
+    }
+}
