@@ -37,7 +37,8 @@ mod usage;
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use contest::{
-    AnswerKey, Comparison, Exhausted, GradeError, Judgement, Outcome, TestError, TestFile, Undecided,
+    AnswerKey, Comparison, Exhausted, GradeError, Judgement, Outcome, TestError, TestFile,
+    Undecided,
 };
 pub use maze::text::{CaseReader, TextError};
 pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};

@@ -83,7 +83,8 @@ impl Evidence {
     pub(super) fn describe_walk(&self, index: usize) -> String {
         let mut record = self.record(index);
         let steps = decode(&mut record);
-        let unpack = |byte: &u8| [0, 2, 4, 6].map(|shift| Move::ALL[usize::from(byte >> shift & 3)]);
+        let unpack =
+            |byte: &u8| [0, 2, 4, 6].map(|shift| Move::ALL[usize::from(byte >> shift & 3)]);
         describe_yes(steps, record.iter().flat_map(unpack))
     }
 

@@ -3,10 +3,15 @@
 use std::io::Read;
 
 use super::evidence::Finding;
-use super::judgement::TrustedCases;
 use super::token::{Token, read_token};
+use super::trusted::TrustedCases;
 use super::{Comparison, GradeError, Judgement, Outcome, Undecided};
 use crate::maze::text::Scanner;
+
+/// The most that a jury's message holds.
+const MOST_MESSAGE_BYTES: usize = 1024;
+/// What it sets aside for a right answer and its proof.
+const PROOF_BYTES: usize = 460;
 
 /// The first token that is not the right answer.
 struct Mistake {
@@ -40,7 +45,9 @@ impl Mistake {
     fn in_answer_file(self) -> GradeError {
         let message = self.message(Comparison::default());
         GradeError::BadAnswer(match self.case {
-            Some((_, expected)) if !expected.is_empty() => format!("{message}; expected {expected}"),
+            Some((_, expected)) if !expected.is_empty() => {
+                format!("{message}; expected {expected}")
+            }
             _ => message,
         })
     }
@@ -149,10 +156,11 @@ impl<O: Read, A: Read> Grader<O, A> {
             None => (Outcome::Accepted, format!("{passed} of {total} answers are right")),
         };
         let (first_wrong_case, expected) = first_mistake.and_then(|mistake| mistake.case).unzip();
-        let jury_message = String::new();
-        let mut judgement =
-            Judgement { outcome, passed, total, first_wrong_case, message, jury_message, trusted };
-        judgement.write_jury_message(expected.as_deref());
-        Ok(judgement)
+        let room = MOST_MESSAGE_BYTES - message.len();
+        let jury_message = match expected {
+            Some(it) => format!("{message}; expected {it}{}", trusted.list(room - PROOF_BYTES)),
+            None => format!("{message}{}", trusted.list(room)),
+        };
+        Ok(Judgement { outcome, passed, total, first_wrong_case, message, jury_message })
     }
 }

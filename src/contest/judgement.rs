@@ -1,11 +1,6 @@
 //! What grading an output comes to.
 
-use std::fmt::{self, Write};
-use std::io;
-use std::ops::RangeInclusive;
-
-/// The most that a jury's message holds.
-const MOST_MESSAGE_BYTES: usize = 1024;
+use std::{fmt, io};
 
 /// What an output deserves. The first faulty token decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,59 +31,6 @@ pub struct Judgement {
     /// One line of at most 1 KiB for the jury: the message, the right answer with its walk or
     /// reason, and which cases the jury's answer file settled.
     pub jury_message: String,
-    pub(super) trusted: TrustedCases,
-}
-
-impl Judgement {
-    /// Writes the jury's message. `expected` is the first wrong case's right answer, with its proof.
-    pub(super) fn write_jury_message(&mut self, expected: Option<&str>) {
-        self.jury_message = match expected {
-            Some(expected) => format!("{}; expected {expected}", self.message),
-            None => self.message.clone(),
-        };
-        self.trusted.append_to(&mut self.jury_message);
-    }
-}
-
-/// The cases whose answers come from the jury's file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct TrustedCases {
-    /// The first runs of case numbers: more than a message has room for.
-    runs: Vec<RangeInclusive<usize>>,
-    count: usize,
-}
-
-impl TrustedCases {
-    /// Room for the last run that is listed, and for the count of those that are not.
-    const ENDING_BYTES: usize = 64;
-
-    pub(super) fn push(&mut self, case: usize) {
-        self.count += 1;
-        let has_room = self.runs.len() < MOST_MESSAGE_BYTES;
-        match self.runs.last_mut() {
-            Some(run) if run.end() + 1 == case => *run = *run.start()..=case,
-            _ if has_room => self.runs.push(case..=case),
-            _ => {}
-        }
-    }
-
-    fn append_to(&self, message: &mut String) {
-        let mut unlisted = self.count;
-        let mut separator = if unlisted == 1 { "; on trust: case " } else { "; on trust: cases " };
-        for run in &self.runs {
-            let (first, last) = (run.start(), run.end());
-            let _ = write!(message, "{separator}{first}");
-            if last > first {
-                let _ = write!(message, "-{last}");
-            }
-            separator = ", ";
-            unlisted -= last - first + 1;
-            if unlisted > 0 && message.len() + Self::ENDING_BYTES > MOST_MESSAGE_BYTES {
-                let _ = write!(message, " and {unlisted} more");
-                break;
-            }
-        }
-    }
 }
 
 /// The limit that left a case undecided.

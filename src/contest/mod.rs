@@ -11,6 +11,7 @@ mod test_file;
 #[cfg(test)]
 mod tests;
 mod token;
+mod trusted;
 #[cfg(feature = "cli")]
 mod validate;
 

@@ -18,6 +18,8 @@ pub enum TestError {
     NoTerminator,
     #[error("line {line}: the test goes on after its 0 0 0")]
     Leftovers { line: u64 },
+    #[error("line {line}: this is neither a case nor the final 0 0 0")]
+    StrayText { line: u64 },
 }
 
 /// Yields the cases of a jury's test. Unlike [`CaseReader`], it wants at least one case, the final
@@ -35,6 +37,9 @@ impl<R: Read> TestFile<R> {
     }
 
     fn check_end(&self, mut cases: CaseReader<R>) -> Result<(), TestError> {
+        if let Some(line) = cases.trailer_line() {
+            return Err(TestError::StrayText { line });
+        }
         match cases.line_of_leftovers()? {
             Some(line) => Err(TestError::Leftovers { line }),
             None if self.is_empty => Err(TestError::Empty),

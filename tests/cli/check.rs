@@ -132,7 +132,7 @@ fn a_fault_of_the_jury_never_blames_the_contestant() {
         ("in", "0 0 0", "no cases"),
         ("in", "1 2 1 SD", "lacks its final 0 0 0"),
         ("in", "1 2 1 SD 0 0 0\n1 2 1 SD", "line 2: the test goes on"),
-        ("in", "1 2 1\nS#\n0 0 0", "line 2: row 1, column 2"),
+        ("in", "1 2 1\nS?\n0 0 0", "line 2: row 1, column 2"),
         ("in", &endless, "case 1 is undecided: the solver ran out of time"),
     ] {
         let folder = Folder::new();

@@ -69,7 +69,7 @@ fn it_answers_as_input_arrives() {
 #[test]
 fn bad_input_is_named_after_the_answers_before_it_whoever_finds_it() {
     let daemon = Daemon::start("limits.max_cells = 4");
-    for (bad, cause) in [("1 2 1 S#", "'#' is not a cell"), ("1 5 4 S...D", "limit of 4 cells")] {
+    for (bad, cause) in [("1 2 1 S?", "'?' is not a cell"), ("1 5 4 S...D", "limit of 4 cells")] {
         let ended =
             run(&["solve", "--server", &daemon.url()], format!("1 2 1 SD\n{bad}\n1 2 1 SD"));
         ended.assert(2, "standard input: line 2: ");

@@ -56,6 +56,17 @@ pub(super) enum Flaw {
     OnlyTitle,
     #[error("found no header N M T in the {0} bytes from here, which is too long for a title")]
     LongTitle(usize),
+    #[error("{0} is as wide as the maze beside it, but is not all cells; the cells are . X S D")]
+    MistypedRow(Excerpt),
+    #[error("the maze is past the limit of {0} cells")]
+    TooManyCells(usize),
+    #[error(
+        "{found} is not a header N M T, and cannot be ignored, because line {line} may be part \
+         of a case"
+    )]
+    TextBetweenCases { found: Excerpt, line: u64 },
+    #[error("{0} is not a header N M T, and begins too long a text to ignore")]
+    LongTrailer(Excerpt),
     #[error("holds a NUL byte, so it is no text, or is UTF-16 without a byte-order mark")]
     NotText,
 }

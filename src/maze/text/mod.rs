@@ -4,10 +4,13 @@
 
 mod error;
 mod excerpt;
+mod headerless;
+mod line;
 mod scanner;
 #[cfg(test)]
 mod tests;
 mod title;
+mod trailer;
 
 use std::io::Read;
 use std::iter;
@@ -15,15 +18,13 @@ use std::iter;
 use error::Flaw;
 pub use error::TextError;
 pub(crate) use excerpt::Excerpt;
+use line::{MOST_PROSE_BYTES, contest_letter, is_cell};
 pub(crate) use scanner::Scanner;
 use scanner::{is_line_break, is_separator};
-pub(crate) use title::Title;
+use title::Title;
+use trailer::Trailer;
 
-use super::{Case, CaseError, DoorRule, MazeBuilder};
-
-fn is_cell(letter: char) -> bool {
-    matches!(letter, '.' | 'X' | 'S' | 'D' | 'x' | 's' | 'd')
-}
+use super::{Case, CaseError, DoorRule, Maze, MazeBuilder};
 
 /// A separator within a line.
 fn is_blank(letter: char) -> bool {
@@ -39,8 +40,15 @@ struct Header {
     steps: u32,
 }
 
+/// Whether the reader's caller has a use for T.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Steps {
+    Needed,
+    Ignored,
+}
+
 #[derive(Clone, Copy)]
-enum Place {
+enum Position {
     Top,
     After(Header),
     AtTerminator,
@@ -50,9 +58,12 @@ enum Place {
 
 /// Reads contest text: for each case `N M T` and N rows, then `0 0 0`.
 ///
-/// It takes UTF-8, or UTF-16 with a byte-order mark, in any layout that has only one reading. It
-/// yields each case as soon as its last row has arrived, and ends at `0 0 0`, at the end of the
-/// text, or after the first error.
+/// It takes UTF-8, or UTF-16 with a byte-order mark, in any layout that has only one reading, with
+/// `#` for a wall, `…` for three dots, and full-width letters. It passes over a title, and over
+/// text after the last case in which nothing could be a case.
+///
+/// It yields each case as soon as its last row has arrived, and ends at `0 0 0`, at the end of
+/// the text, or after the first error.
 ///
 /// ```
 /// use tempter::{CaseReader, DoorRule};
@@ -66,8 +77,9 @@ pub struct CaseReader<R> {
     text: Scanner<R>,
     door_rule: DoorRule,
     max_cells: usize,
-    place: Place,
+    position: Position,
     title: Option<Title>,
+    trailer: Option<Trailer>,
     /// Where the last number or row stood.
     last_line: u64,
 }
@@ -76,41 +88,52 @@ impl<R: Read> Iterator for CaseReader<R> {
     type Item = Result<Case, TextError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if matches!(self.place, Place::AtTerminator | Place::Stopped) {
-            return None;
-        }
-        let case = self.read_case();
-        let case = self.text.check().map_err(TextError::from).and(case);
-        if case.is_err() {
-            self.place = Place::Stopped;
-        }
-        case.transpose()
+        self.read_next(|reader| {
+            let Some((maze, steps)) = reader.read_maze(Steps::Needed)? else { return Ok(None) };
+            let case = Case::new(maze, steps, reader.door_rule);
+            case.map(Some).map_err(|error| Flaw::from(error).at(reader.header_line()))
+        })
     }
 }
 
 impl<R: Read> CaseReader<R> {
     /// Refuses a maze of more than `max_cells` cells before it allocates.
     pub fn new(source: R, door_rule: DoorRule, max_cells: usize) -> Self {
-        let text = Scanner::new(source);
-        Self { text, door_rule, max_cells, place: Place::Top, title: None, last_line: 1 }
+        let (text, position) = (Scanner::new(source).with_plain_forms(), Position::Top);
+        Self { text, door_rule, max_cells, position, title: None, trailer: None, last_line: 1 }
     }
 
-    /// The title that was passed over on the way to the first case, once.
-    pub(crate) fn take_title(&mut self) -> Option<Title> {
-        self.title.take()
+    /// The next case's maze alone. T may be 0 or left out, and a first maze needs no header.
+    pub fn next_maze(&mut self) -> Option<Result<Maze, TextError>> {
+        self.read_next(|reader| Ok(reader.read_maze(Steps::Ignored)?.map(|(maze, _)| maze)))
+    }
+
+    /// A note on the title that was passed over on the way to the first case, once.
+    pub fn take_title(&mut self) -> Option<String> {
+        self.title.take().map(|title| title.to_string())
+    }
+
+    /// Once the cases have ended with no `0 0 0`, a warning of the text that followed them, once.
+    pub fn take_trailer(&mut self) -> Option<String> {
+        self.trailer.take().map(|trailer| trailer.to_string())
+    }
+
+    /// Where that text begins.
+    pub(crate) fn trailer_line(&self) -> Option<u64> {
+        self.trailer.as_ref().map(|trailer| trailer.line)
     }
 
     /// The line on which the last case began.
     pub(crate) fn header_line(&self) -> u64 {
-        match self.place {
-            Place::After(header) => header.line,
+        match self.position {
+            Position::After(header) => header.line,
             _ => self.last_line,
         }
     }
 
     /// Whether the cases ended with `0 0 0`.
     pub(crate) fn met_terminator(&self) -> bool {
-        matches!(self.place, Place::AtTerminator)
+        matches!(self.position, Position::AtTerminator)
     }
 
     /// Once the cases have ended, the line of any text after them. It waits for more input.
@@ -120,17 +143,39 @@ impl<R: Read> CaseReader<R> {
         Ok(line)
     }
 
-    fn read_case(&mut self) -> Result<Option<Case>, TextError> {
-        if matches!(self.place, Place::Top) {
-            self.title = title::skip(&mut self.text)?;
+    /// Runs `read` unless the cases have ended. An error ends them.
+    fn read_next<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Option<T>, TextError>,
+    ) -> Option<Result<T, TextError>> {
+        if matches!(self.position, Position::AtTerminator | Position::Stopped) {
+            return None;
         }
-        if self.text.skip(is_separator).is_none() {
-            self.place = Place::Stopped;
+        let next = read(self);
+        let next = self.text.check().map_err(TextError::from).and(next);
+        if next.is_err() {
+            self.position = Position::Stopped;
+        }
+        next.transpose()
+    }
+
+    /// The next maze, and its T, or 0 if it has none.
+    fn read_maze(&mut self, steps: Steps) -> Result<Option<(Maze, u32)>, TextError> {
+        if matches!(self.position, Position::Top) {
+            let top = title::skip(&mut self.text)?;
+            match &top.walls_above_rows {
+                None => self.title = top.title,
+                Some(_) if steps == Steps::Needed => return Err(top.lacks_header(self.text.line())),
+                Some(walls) => return self.read_headerless(top.title, walls).map(Some),
+            }
+        }
+        if !self.find_header()? {
+            self.position = Position::Stopped;
             return Ok(None);
         }
-        let header = self.read_header()?;
+        let header = self.read_header(steps)?;
         if (header.rows, header.columns, header.steps) == (0, 0, 0) {
-            self.place = Place::AtTerminator;
+            self.position = Position::AtTerminator;
             return Ok(None);
         }
         let at_header = |error: CaseError| Flaw::from(error).at(header.line);
@@ -144,15 +189,52 @@ impl<R: Read> CaseReader<R> {
                 .map_err(|flaw| flaw.at(line))?;
             self.last_line = line;
         }
-        self.place = Place::After(header);
-        let maze = maze.finish().map_err(at_header)?;
-        Case::new(maze, header.steps, self.door_rule).map(Some).map_err(at_header)
+        self.position = Position::After(header);
+        Ok(Some((maze.finish().map_err(at_header)?, header.steps)))
     }
 
-    fn read_header(&mut self) -> Result<Header, TextError> {
+    fn read_headerless(
+        &mut self,
+        title: Option<Title>,
+        walls_above: &[(u64, usize)],
+    ) -> Result<(Maze, u32), TextError> {
+        let line = walls_above.first().map_or(self.text.line(), |&(line, _)| line);
+        let maze = headerless::read(&mut self.text, walls_above, self.max_cells)?;
+        if let Some(title) = &title
+            && title.width_as_row == Some(maze.columns())
+        {
+            return Err(title.as_mistyped_row());
+        }
+        let (rows, columns) = (maze.rows() as u32, maze.columns() as u32);
+        (self.title, self.position) =
+            (title, Position::After(Header { line, rows, columns, steps: 0 }));
+        Ok((maze, 0))
+    }
+
+    /// False if the text ends here, or goes on with nothing that could be a case.
+    fn find_header(&mut self) -> Result<bool, TextError> {
+        if self.text.skip(is_separator).is_none() {
+            return Ok(false);
+        }
+        let Position::After(above) = self.position else { return Ok(true) };
+        if line::is_header(&mut self.text) {
+            return Ok(true);
+        }
+        if line::peek_unless_header(&mut self.text, MOST_PROSE_BYTES).is_some_and(line::is_row) {
+            let flaw = Flaw::ExtraRow { header_line: above.line, rows: above.rows };
+            return Err(flaw.at(self.text.line()));
+        }
+        self.trailer = Some(trailer::skip(&mut self.text, above.columns as usize)?);
+        Ok(false)
+    }
+
+    fn read_header(&mut self, steps: Steps) -> Result<Header, TextError> {
         let line = self.text.line();
         let (rows, columns) = (self.read_number("N")?, self.read_number("M")?);
-        Ok(Header { line, rows, columns, steps: self.read_number("T")? })
+        let is_left_out =
+            steps == Steps::Ignored && self.text.skip(is_separator).is_none_or(is_cell);
+        let steps = if is_left_out { 0 } else { self.read_number("T")? };
+        Ok(Header { line, rows, columns, steps })
     }
 
     fn read_number(&mut self, name: &'static str) -> Result<u32, TextError> {
@@ -176,12 +258,9 @@ impl<R: Read> CaseReader<R> {
         let mut is_row = true;
         let word = sign.into_iter().chain(digits.chars()).chain(self.word());
         let found = word.inspect(|&letter| is_row &= is_cell(letter)).collect();
-        Err(match self.place {
-            _ if !is_row => Flaw::BadNumber { name, found }.at(line),
-            Place::After(above) if name == "N" => {
-                Flaw::ExtraRow { header_line: above.line, rows: above.rows }.at(line)
-            }
-            _ => Flaw::ShortHeader { name }.at(self.last_line),
+        Err(match is_row {
+            true => Flaw::ShortHeader { name }.at(self.last_line),
+            false => Flaw::BadNumber { name, found }.at(line),
         })
     }
 
@@ -224,7 +303,7 @@ impl<R: Read> CaseReader<R> {
                 if found == columns {
                     return Err(too_long());
                 }
-                maze.push(letter)?;
+                maze.push(contest_letter(letter))?;
                 found += 1;
             }
             words += 1;

@@ -1,8 +1,10 @@
 //! Characters and line numbers from a stream of bytes, holding a bounded part of it.
 
 use std::io::{self, ErrorKind, Read};
+use std::iter;
 
 use encoding_rs::{Decoder, UTF_8};
+use unicode_normalization::UnicodeNormalization;
 
 const CHUNK_BYTES: usize = 16 << 10;
 
@@ -15,6 +17,15 @@ pub(super) fn is_line_break(letter: char) -> bool {
 /// zero-width spaces, and the byte-order mark of a second file joined to the first.
 pub(super) fn is_separator(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{1a}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+fn push_plain_form(letter: char, text: &mut String) {
+    // 2² is not 22.
+    if letter.is_numeric() && !('０'..='９').contains(&letter) {
+        text.push(letter);
+    } else {
+        text.extend(iter::once(letter).nfkc());
+    }
 }
 
 /// Reads UTF-8, or UTF-16 after a byte-order mark. It reads from its source only when it has
@@ -31,6 +42,7 @@ pub(crate) struct Scanner<R> {
     at: usize,
     line: u64,
     after_carriage_return: bool,
+    wants_plain_forms: bool,
 }
 
 impl<R: Read> Scanner<R> {
@@ -44,7 +56,13 @@ impl<R: Read> Scanner<R> {
             at: 0,
             line: 1,
             after_carriage_return: false,
+            wants_plain_forms: false,
         }
+    }
+
+    /// Reads `…` as three dots, a full-width letter as the usual one, and so on (NFKC).
+    pub(super) fn with_plain_forms(self) -> Self {
+        Self { wants_plain_forms: true, ..self }
     }
 
     /// The line of the next character, from 1.
@@ -102,9 +120,14 @@ impl<R: Read> Scanner<R> {
         };
         self.text.drain(..self.at);
         self.at = 0;
+        let kept = self.text.len();
         self.text.reserve(decoder.max_utf8_buffer_length(length).expect("a chunk is small"));
         // With that much room the decoder takes all that it is given.
         let _ = decoder.decode_to_string(&self.bytes[..length], &mut self.text, length == 0);
+        if self.wants_plain_forms && !self.text[kept..].is_ascii() {
+            let new = self.text.split_off(kept);
+            new.chars().for_each(|letter| push_plain_form(letter, &mut self.text));
+        }
         if length == 0 {
             self.decoder = None;
         }

@@ -44,6 +44,10 @@ fn every_plain_layout_gives_the_same_cases() {
     let expected = Ok(vec![case(&["S.X.", "..X.", "...D"], 5), case(&["S", "D"], 1)]);
     let mut texts = vec![
         CLEAN.to_lowercase(),
+        CLEAN.replace('X', "#"),
+        CLEAN.replace("...", "…"),
+        "３　４　５\nＳ．Ｘ．\n．．＃．\n…Ｄ\n２ １ １\nｓ\nｄ\n".into(),
+        format!("#####\n# Sample\n#####\n{CLEAN}"),
         "003 +4 0000000000000000000005 S . X . . . X . . . . D 2 1 1 S D 00 00 00".into(),
         "3\n4\n5\nS.X. ..X.\n...D 2 1\n1\nS\nD".into(),
         "3 4 5\nS. X.\n. . X .\n...\u{200b}D\n\u{1a}\u{feff}2 1 1\nS\nD\n".into(),
@@ -89,6 +93,15 @@ fn each_flaw_is_named_with_its_line() {
         ("0 2 1\n", "line 1: the maze has no cells"),
         ("101 100 1\n", "line 1: a maze of 101 by 100 cells is past the limit"),
         ("\nhello\nworld\n", "line 2: found no case"),
+        ("1 2 2²\nSD\n", "line 1: T must be a whole number"),
+        ("####\n#SD#\n####\n", "line 1: a maze with no header;"),
+        ("1 2 1\nSD\n.?\n", "line 3: \".?\" is as wide as the maze beside it"),
+        ("1 2 1\nSD\n1,2,1\n", "line 3: N must be"),
+        ("1 2 1\nSD\n1 2\n", "line 3: the header lacks T"),
+        ("1 2 1\nSD\nand\n1 2 1\nSD\n", "line 3: \"and\" is not a header N M T, and cannot"),
+        ("1 2 1\nSD\nand\n0 2 1\n", "line 3: \"and\" is not a header"),
+        ("1 2 1\nSD\nl 2 1\nSD\n", "line 3: \"l 2 1\" is not a header"),
+        ("1 2 1\nSD\nor 1 2 3 SD?\n", "line 3: \"or 1 2 3 SD?\" is not a header"),
         ("1\0 \x002\0", "line 1: holds a NUL byte"),
         ("1 2 \x1b[2J\n", "line 1: T must be a whole number from 1 to 4294967295, not \"\\u{1b}"),
     ] {
@@ -99,9 +112,14 @@ fn each_flaw_is_named_with_its_line() {
 
 #[test]
 fn endless_words_are_refused() {
-    for (start, filler) in
-        [("", b'a'), ("", b'.'), ("1 2 ", b'9'), ("1 2 ", b'?'), ("1 2 1 ", b'.')]
-    {
+    for (start, filler) in [
+        ("", b'a'),
+        ("", b'.'),
+        ("1 2 ", b'9'),
+        ("1 2 ", b'?'),
+        ("1 2 1 ", b'.'),
+        ("1 2 1 SD ", b'a'),
+    ] {
         assert!(read_from(start.as_bytes().chain(io::repeat(filler))).is_err(), "{start:?}");
     }
 }
@@ -120,8 +138,65 @@ fn a_case_is_yielded_without_reading_past_it() {
 fn a_title_and_leftovers_are_reported() {
     let mut cases = reader("\nA\nB\n1 2 1 SD\n0 0 0\n\n1 2 1 SD".as_bytes());
     assert_eq!(cases.by_ref().count(), 1);
-    let title = cases.take_title().unwrap().to_string();
+    let title = cases.take_title().unwrap();
     assert_eq!(title, "line 2: passed over a title, down to line 3, \"B\"");
     assert!(cases.met_terminator());
     assert_eq!(cases.line_of_leftovers().unwrap(), Some(7));
+}
+
+#[test]
+fn text_after_the_last_case_is_reported() {
+    for trailer in [
+        "YES",
+        "Sample Output\nNO\nYES\n",
+        "why is it NO from S to D?",
+        "2nd try, T = 1\n0 0 0\n",
+        "1 case only",
+        "## 输出\n求助……",
+    ] {
+        let text = format!("1 3 1\nSD.\n\n{trailer}");
+        assert_eq!(read(&text).map(|cases| cases.len()), Ok(1), "{trailer:?}");
+        let mut cases = reader(text.as_bytes());
+        assert_eq!(cases.by_ref().count(), 1);
+        assert!(cases.take_trailer().unwrap().starts_with("line 4: ignored the text after"));
+    }
+}
+
+fn read_mazes(source: impl Read) -> Result<Vec<String>, String> {
+    let mut reader = reader(source);
+    let mazes = iter::from_fn(|| reader.next_maze());
+    mazes.map(|maze| Ok(maze.map_err(|error| error.to_string())?.to_string())).collect()
+}
+
+#[test]
+fn a_maze_needs_no_steps_and_no_header() {
+    for text in [
+        "3 3 0\nXXX\nS.D\n...\n0 0 0\n",
+        "3 3\nXXX\nS.D\n...\n",
+        "XXX\nS.D\n...",
+        "XXX S.D ...",
+        "My maze\n###\ns.d\n…\n0 0 0\n",
+        "# # #\r\n\r\nS . D\r\n\r\n. . .\r\nhow long can it be?\r\n",
+    ] {
+        assert_eq!(read_mazes(text.as_bytes()), Ok(vec!["XXX\nS.D\n...\n".into()]), "{text:?}");
+        assert_eq!(read_mazes(Trickle(text.as_bytes())), read_mazes(text.as_bytes()));
+    }
+    assert_eq!(read_mazes("S . D".as_bytes()), Ok(vec!["S.D\n".into()]));
+}
+
+#[test]
+fn no_row_of_a_headerless_maze_is_lost() {
+    for (text, expected) in [
+        ("..?\nS.D\n", "line 1: \"..?\" is as wide as the maze"),
+        ("S.D\n..?\n", "line 2: row 2, column 3: '?' is not a cell"),
+        ("S.D\n..\n", "line 2: row 2 has 2 cells"),
+        ("##\nS.D\n", "line 2: row 2 has 3 cells"),
+        ("S.D ..", "line 1: row 2 has 2 cells"),
+        ("S.D\n\nS.D\n", "line 3: row 2, column 1: a second start"),
+        ("S.D\nand\n...\n", "line 2: \"and\" is not a header"),
+    ] {
+        let error = read_mazes(text.as_bytes()).unwrap_err();
+        assert!(error.starts_with(expected), "{text:?} gave {error}");
+    }
+    assert!(read_mazes(io::repeat(b'#')).unwrap_err().contains("past the limit of 10000 cells"));
 }
