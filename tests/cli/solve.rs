@@ -30,6 +30,7 @@ fn a_file_gives_the_same_answers_however_it_was_saved() {
     for (path, ended) in solve_each("typed/same") {
         assert_eq!((ended.code, &ended.stdout), (0, &expected), "{path}");
         assert_eq!(ended.stderr.contains("passed over a title"), path.ends_with("title.in"));
+        assert_eq!(ended.stderr.contains("warning"), path.ends_with("note-at-the-end.in"));
     }
 }
 

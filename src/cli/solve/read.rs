@@ -95,6 +95,9 @@ impl Job {
             if let Some(title) = reader.take_title() {
                 exit::say(format_args!("tempter: note: {}: {title}", self.name));
             }
+            if let Some(trailer) = reader.take_trailer() {
+                exit::say(format_args!("tempter: warning: {}: {trailer}", self.name));
+            }
             match case {
                 Some(Ok(case)) => {
                     outbox.borrow_mut().run.push(Entry { line: reader.header_line(), case });

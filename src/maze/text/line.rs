@@ -82,3 +82,11 @@ pub(super) fn holds_maze(line: &str) -> bool {
         has_start && has_door
     })
 }
+
+/// Whether the line is a row, or has a maze in it, or a header and the start of one.
+pub(super) fn may_hold_case(line: &str) -> bool {
+    let unquoted = words(line).map(|word| word.trim_matches(['?', '!', ',', '"', '\'', '`']));
+    let begins_case = |four: &[&str]| four[..3].iter().all(|it| is_number(it)) && is_row(four[3]);
+    let words: Vec<_> = unquoted.filter(|word| !word.is_empty()).collect();
+    is_row(line) || holds_maze(line) || words.windows(4).any(begins_case)
+}

@@ -38,12 +38,13 @@ pub(super) fn skip(text: &mut Scanner<impl Read>, columns: usize) -> Result<Trai
     let mut room = MOST_BYTES;
     while text.skip(is_separator).is_some() {
         let line = text.line();
-        let is_terminator = text.peek() == Some('0');
         let length = match line::peek_unless_header(text, MOST_PROSE_BYTES) {
             Some(words) if words.contains('\0') => return Err(Flaw::NotText.at(line)),
-            Some(words) if !line::is_row(words) && !line::holds_maze(words) => words.len(),
-            None if is_terminator && skip_zeros(text) => 1,
-            _ => return Err(Flaw::TextBetweenCases { found: start, line }.at(first_line)),
+            Some(words) => (!line::may_hold_case(words)).then_some(words.len()),
+            None => skip_zeros(text).then_some(1),
+        };
+        let Some(length) = length else {
+            return Err(Flaw::TextBetweenCases { found: start, line }.at(first_line));
         };
         match room.checked_sub(length) {
             Some(left) if length <= MOST_PROSE_BYTES => room = left,
@@ -54,7 +55,7 @@ pub(super) fn skip(text: &mut Scanner<impl Read>, columns: usize) -> Result<Trai
     Ok(Trailer { line: first_line, start })
 }
 
-/// Whether the line held nothing else.
+/// Whether the line held nothing else, as the final `0 0 0` does.
 fn skip_zeros(text: &mut Scanner<impl Read>) -> bool {
     let is_part = |letter| letter == '0' || is_separator(letter) && !is_line_break(letter);
     text.skip(is_part).is_none_or(is_line_break)
