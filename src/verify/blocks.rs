@@ -5,9 +5,28 @@ use super::error::Checked;
 use super::marks::Marks;
 use super::meter::Meter;
 
+/// A block of the chain, which a walk crosses once, from `entry` to `exit`.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub(crate) entry: u32,
+    pub(crate) exit: u32,
+    /// Its cells other than the entry: those of the entry's colour, and the others.
+    pub(crate) colours: [u32; 2],
+}
+
+impl Block {
+    /// Steps go to the other colour and to the entry's in turn, and the last is to the exit.
+    pub(crate) fn most_steps(self) -> u32 {
+        let ([like, unlike], odd) = (self.colours, (self.entry ^ self.exit) % 2);
+        (2 * like + odd).min(2 * unlike - odd)
+    }
+}
+
 /// Hopcroft and Tarjan's search, with its tables kept from one call to the next.
 pub(super) struct ChainFinder {
-    /// The cells of the last chain found, but for its first.
+    /// The last chain found, from the door back.
+    pub(super) blocks: Vec<Block>,
+    /// Its cells, but for the root.
     pub(super) chain: Marks,
     /// Each cell's rank in the order of the search.
     ranks: Marks,
@@ -28,16 +47,18 @@ impl ChainFinder {
     pub(super) fn new(cells: &Cells, meter: &mut Meter) -> Checked<Self> {
         let (all, usable) = (cells.usable.len(), cells.usable.iter().filter(|&&is| is).count());
         let (chain, ranks) = (Marks::new(all, meter)?, Marks::new(all, meter)?);
-        Ok(Self { chain, ranks, path: meter.list(usable)?, pending: meter.list(usable)? })
+        let (blocks, path, pending) =
+            (meter.list(usable)?, meter.list(usable)?, meter.list(usable)?);
+        Ok(Self { blocks, chain, ranks, path, pending })
     }
 
     /// The most steps of a walk from `root` to the door; 0 if there is none.
     pub(super) fn find(&mut self, cells: &Cells, root: u32, meter: &mut Meter) -> Checked<u32> {
+        self.blocks.clear();
         self.chain.clear();
         self.ranks.clear();
         self.pending.clear();
         self.enter(root);
-        let (mut most, mut exit) = (0, cells.door);
         loop {
             meter.spend(1)?;
             let here = self.path.last_mut().expect("the search ends when the path is empty");
@@ -51,7 +72,9 @@ impl ChainFinder {
                 continue;
             }
             let child = self.path.pop().expect("it was just looked at");
-            let Some(parent) = self.path.last_mut() else { return Ok(most) };
+            let Some(parent) = self.path.last_mut() else {
+                return Ok(self.blocks.iter().map(|block| block.most_steps()).sum());
+            };
             parent.low = parent.low.min(child.low);
             if child.low < parent.rank {
                 continue;
@@ -70,10 +93,8 @@ impl ChainFinder {
                 }
             }
             if leads_to_door {
-                let [like, unlike] = colours;
-                let odd = (exit ^ entry) % 2;
-                most += (2 * like + odd).min(2 * unlike - odd);
-                exit = entry;
+                let exit = self.blocks.last().map_or(cells.door, |later| later.entry);
+                self.blocks.push(Block { entry, exit, colours });
             }
         }
     }

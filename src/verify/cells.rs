@@ -7,8 +7,8 @@ use crate::maze::Maze;
 
 /// Cells are numbered in reading order inside a frame of walls, so each has four neighbours. The
 /// width is odd, so a cell's number has the parity of its checkerboard colour.
-pub(super) struct Cells {
-    pub(super) usable: Vec<bool>,
+pub(crate) struct Cells {
+    pub(crate) usable: Vec<bool>,
     width: u32,
     pub(super) start: u32,
     pub(super) door: u32,
@@ -30,8 +30,12 @@ impl Cells {
         Ok(cells)
     }
 
-    pub(super) fn at(&self, (row, column): (usize, usize)) -> u32 {
+    pub(crate) fn at(&self, (row, column): (usize, usize)) -> u32 {
         (row as u32 + 1) * self.width + column as u32
+    }
+
+    pub(crate) fn position(&self, cell: u32) -> (usize, usize) {
+        ((cell / self.width - 1) as usize, (cell % self.width) as usize)
     }
 
     /// The cells above, below, left and right, usable or not.

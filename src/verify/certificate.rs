@@ -87,9 +87,6 @@ pub(crate) enum TreeNode {
     /// The first subtree covers the walks that use `corridor` or not as `used` says, and the
     /// second the others.
     Branch { corridor: u32, used: bool },
-    /// Bounds the walks that use one of the `fixed` corridors at a loss, or leave out its profit.
-    /// One subtree follows, for the others.
-    Fix { degrees: Vec<u64>, cuts: Vec<(u32, u64)>, fixed: Vec<u32> },
     /// A multiplier for each junction's degree row, and pairs of a cut's index and its multiplier.
     Leaf { degrees: Vec<u64>, cuts: Vec<(u32, u64)> },
 }

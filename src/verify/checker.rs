@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::blocks::ChainFinder;
+use super::blocks::{Block, ChainFinder};
 use super::cells::Cells;
 use super::certificate::{Argument, Certificate, Extreme};
 use super::corridors::Network;
@@ -41,6 +41,11 @@ pub(crate) enum Conclusion {
     Parity(u32),
     AtLeast(u32),
     AtMost(u32),
+    /// They have at most the steps that these blocks allow together.
+    Chain {
+        most: u32,
+        blocks: Vec<Block>,
+    },
     /// A length is at least the entry for its residue, and there is one.
     Residues {
         modulus: u32,
@@ -73,7 +78,7 @@ impl Conclusion {
             Self::NoWalk => false,
             Self::Parity(parity) => length % 2 == *parity,
             Self::AtLeast(least) => length >= *least,
-            Self::AtMost(most) => length <= *most,
+            Self::AtMost(most) | Self::Chain { most, .. } => length <= *most,
             Self::Residues { modulus, shortest } => {
                 shortest.get(&(length % modulus)).is_some_and(|&least| u64::from(length) >= least)
             }
@@ -85,8 +90,8 @@ impl Conclusion {
 /// Every walk that the door lets out has one of `lengths`, and keeps to the usable `cells`.
 pub(crate) struct Checker<'a> {
     /// In rising order.
-    lengths: Vec<u32>,
-    cells: Cells,
+    pub(crate) lengths: Vec<u32>,
+    pub(crate) cells: Cells,
     meter: Meter<'a>,
 }
 
@@ -111,7 +116,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn follow(
         &mut self,
         certificate: &Certificate,
-        mut observe: impl FnMut(&Self, (&Argument, &Conclusion)),
+        mut observe: impl FnMut(&Self, &Argument, &Conclusion),
     ) -> Checked<()> {
         for (number, argument) in (1_u64..).zip(&certificate.arguments) {
             let conclusion = self.apply(argument).map_err(|error| match error {
@@ -120,7 +125,7 @@ impl<'a> Checker<'a> {
                 }
                 limit => limit,
             })?;
-            observe(self, (argument, &conclusion));
+            observe(self, argument, &conclusion);
             self.meter.spend(1 + self.lengths.len())?;
             self.lengths.retain(|&length| conclusion.allows(length));
             if self.lengths.is_empty() {
@@ -129,14 +134,6 @@ impl<'a> Checker<'a> {
         }
         let cause = format!("no argument rules out a walk of {} steps", self.lengths[0]);
         Err(CertificateError::Refused(cause))
-    }
-
-    pub(crate) fn lengths(&self) -> &[u32] {
-        &self.lengths
-    }
-
-    pub(crate) fn is_usable(&self, position: (usize, usize)) -> bool {
-        self.cells.usable[self.cells.at(position) as usize]
     }
 
     fn apply(&mut self, argument: &Argument) -> Checked<Conclusion> {
@@ -152,7 +149,7 @@ impl<'a> Checker<'a> {
                 let mut finder = ChainFinder::new(cells, meter)?;
                 let most = finder.find(cells, start, meter)?;
                 cells.retain(|cell| finder.chain.get(cell).is_some(), meter)?;
-                Conclusion::AtMost(most)
+                Conclusion::Chain { most, blocks: finder.blocks }
             }
             Argument::Near => {
                 let (from, to) = (cells.distances(start, meter)?, cells.distances(door, meter)?);

@@ -18,6 +18,7 @@ mod table;
 mod tests;
 mod weights;
 
+pub(crate) use blocks::Block;
 pub use certificate::Certificate;
 pub(crate) use checker::{Checker, Conclusion};
 pub use error::CertificateError;

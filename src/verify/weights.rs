@@ -38,16 +38,7 @@ pub(super) fn bound(
         match nodes.next() {
             None => require(false, "the tree leaves a branch open")?,
             Some(&TreeNode::Branch { corridor, used }) => {
-                weighing.choose(network.corridor(corridor)?, used, true)?;
-            }
-            Some(TreeNode::Fix { degrees, cuts, fixed }) => {
-                let total = weighing.total(degrees, cuts, meter)?;
-                for &corridor in fixed {
-                    let corridor = network.corridor(corridor)?;
-                    let profit = weighing.profits[corridor];
-                    weighing.choose(corridor, profit > 0, false)?;
-                    greatest = greatest.max(total - profit.abs());
-                }
+                weighing.choose(network.corridor(corridor)?, used)?;
             }
             Some(TreeNode::Leaf { degrees, cuts }) => {
                 greatest = greatest.max(weighing.total(degrees, cuts, meter)?);
@@ -73,17 +64,17 @@ struct Weighing<'a> {
 }
 
 impl Weighing<'_> {
-    fn choose(&mut self, corridor: usize, used: bool, is_branch: bool) -> Checked<()> {
+    fn choose(&mut self, corridor: usize, used: bool) -> Checked<()> {
         require(self.choices[corridor].is_none(), "a corridor is chosen twice")?;
         self.choices[corridor] = Some(used);
-        self.trail.push((corridor, is_branch));
+        self.trail.push((corridor, true));
         Ok(())
     }
 
     fn turn_to_next_branch(&mut self) -> bool {
-        while let Some((corridor, is_branch)) = self.trail.pop() {
+        while let Some((corridor, has_other_side)) = self.trail.pop() {
             let used = self.choices[corridor].take();
-            if is_branch {
+            if has_other_side {
                 self.choices[corridor] = used.map(|used| !used);
                 self.trail.push((corridor, false));
                 return true;
