@@ -32,6 +32,7 @@ mod server;
 mod solver;
 #[cfg(feature = "client")]
 mod usage;
+mod verify;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -42,4 +43,8 @@ pub use contest::{
 };
 pub use maze::text::{CaseReader, TextError};
 pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};
-pub use solver::{Answer, Limits, Reason, Solver, Verdict};
+pub use solver::{
+    Answer, Completion, LengthRange, Lengths, LengthsProgress, Limits, Reason, Solver, Verdict,
+    Wanted,
+};
+pub use verify::{Certificate, CertificateError};

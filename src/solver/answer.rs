@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::EngineNodes;
 use crate::maze::Walk;
 
 /// A verdict and the work that it took.
@@ -12,6 +13,14 @@ pub struct Answer {
     pub verdict: Verdict,
     /// Search nodes, and the other engines' work in units of about the same cost.
     pub nodes: u64,
+    pub(crate) engines: EngineNodes,
+}
+
+impl Answer {
+    /// How the nodes were shared among the engines that worked. Their names may change.
+    pub fn nodes_by_engine(&self) -> impl Iterator<Item = (&'static str, u64)> + '_ {
+        self.engines.iter()
+    }
 }
 
 /// A proved YES or NO, or why there is neither.

@@ -1,5 +1,7 @@
 //! Counts work and memory, so that runs repeat, and asks the caller now and then whether to go on.
 
+use super::EngineNodes;
+
 /// Nodes between two calls of the caller's watch: about a hundred microseconds.
 const POLL_INTERVAL: u64 = 4096;
 
@@ -24,6 +26,7 @@ pub(super) struct Budget<'a> {
     turn_ends: u64,
     limit: u64,
     spare_memory: usize,
+    engines: EngineNodes,
     keep_going: &'a mut dyn FnMut() -> bool,
 }
 
@@ -36,12 +39,24 @@ impl<'a> Budget<'a> {
             turn_ends: u64::MAX,
             limit,
             spare_memory: memory,
+            engines: EngineNodes::default(),
             keep_going,
         }
     }
 
     pub(super) fn spent(&self) -> u64 {
         self.spent
+    }
+
+    /// Puts the nodes from mark `since` on down to `engine`.
+    pub(super) fn credit(&mut self, engine: &'static str, since: u64) {
+        self.engines.add(engine, self.spent - since);
+    }
+
+    /// The nodes of each engine. Those of none went on the first, cheap steps.
+    pub(super) fn take_engine_nodes(&mut self) -> EngineNodes {
+        self.credit("setup", self.engines.iter().map(|(_, nodes)| nodes).sum());
+        std::mem::take(&mut self.engines)
     }
 
     /// Charges work, best before it is done.

@@ -10,7 +10,9 @@ mod budget;
 mod construct;
 mod cover;
 mod dfs;
+mod engine_nodes;
 mod graph;
+mod lengths;
 mod reduce;
 mod sets;
 mod strategy;
@@ -20,12 +22,16 @@ mod techniques;
 mod tests;
 
 pub use answer::{Answer, Reason, Verdict};
+pub(crate) use engine_nodes::EngineNodes;
+pub use lengths::{Completion, LengthRange, Lengths, LengthsProgress, Wanted};
+
+use std::cell::Cell;
 
 use budget::{Budget, Halt, Run};
 use target::Target;
 use techniques::Techniques;
 
-use crate::maze::{Case, Walk};
+use crate::maze::{Case, Maze, Walk};
 
 /// A walk, or the argument that there is none.
 type Proof = Result<Walk, Reason>;
@@ -100,7 +106,42 @@ impl Solver {
             Err(Halt::OutOfMemory) => Verdict::OutOfMemory,
             Err(Halt::Stopped | Halt::TurnOver) => Verdict::Stopped,
         };
-        Answer { verdict, nodes: budget.spent() }
+        Answer { verdict, nodes: budget.spent(), engines: budget.take_engine_nodes() }
+    }
+
+    /// Works out which lengths the walks through `maze` can have, or as much of that as `limits`
+    /// allow.
+    ///
+    /// ```
+    /// use tempter::{LengthRange, Limits, Maze, Solver, Wanted};
+    ///
+    /// let maze = Maze::from_rows(&["S..", "...", "..D"])?;
+    /// let lengths = Solver::new().lengths(&maze, Wanted::Every, Limits::default());
+    /// assert_eq!(lengths.possible(), Some(&[LengthRange { from: 4, to: 8 }][..]));
+    /// assert_eq!(lengths.has(7), Some(false));
+    /// # Ok::<(), tempter::CaseError>(())
+    /// ```
+    pub fn lengths(&mut self, maze: &Maze, wanted: Wanted, limits: Limits) -> Lengths {
+        self.lengths_while(maze, wanted, limits, |_| true)
+    }
+
+    /// As [`Solver::lengths`], calling `keep_going` as [`Solver::solve_while`] does, with how far
+    /// the work has come.
+    ///
+    /// # Panics
+    ///
+    /// If the checker rejects a walk that an engine found, which would be a bug.
+    pub fn lengths_while(
+        &mut self,
+        maze: &Maze,
+        wanted: Wanted,
+        limits: Limits,
+        mut keep_going: impl FnMut(LengthsProgress) -> bool,
+    ) -> Lengths {
+        let progress = Cell::default();
+        let mut keep_going = || keep_going(progress.get());
+        let mut budget = Budget::new(limits.nodes, limits.memory, &mut keep_going);
+        strategy::lengths(maze, wanted, self.techniques, &mut self.failures, &progress, &mut budget)
     }
 
     fn prove(&mut self, case: &Case, budget: &mut Budget) -> Run<Proof> {

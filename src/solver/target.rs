@@ -33,6 +33,15 @@ impl Target {
         target.no_shorter_than(apart)
     }
 
+    pub(super) fn exactly(length: usize) -> Self {
+        Self { least: length, stride: NEVER + 1 }
+    }
+
+    /// `least` and every longer length that has its parity.
+    pub(super) fn from_length_on(least: usize) -> Self {
+        Self { least, stride: 2 }
+    }
+
     /// Drops the lengths below that of the shortest walk.
     pub(super) fn no_shorter_than(self, shortest: usize) -> Result<Self, Reason> {
         match self.at_least(shortest) {

@@ -29,7 +29,7 @@ impl Certificate {
         memory: usize,
         mut keep_going: impl FnMut() -> bool,
     ) -> Result<(), CertificateError> {
-        Checker::new(case, memory, &mut keep_going)?.follow(self, |_, _| {})
+        Checker::new(case, memory, &mut keep_going)?.follow(self, |_, _, _| {})
     }
 }
 

@@ -32,9 +32,12 @@ pub(super) fn solve(
     let floor = maze.open_bits()[0] & !(ends[0] | ends[1]);
     failures.forget_all();
     let nodes = if maze.cells() <= CONTEST_CELLS { u64::MAX } else { PATIENCE };
-    budget.turn(nodes, |budget| {
+    let since = budget.spent();
+    let proof = budget.turn(nodes, |budget| {
         Search { board, failures, budget, trail: [0; 64] }.run(ends, floor, target)
-    })
+    });
+    budget.credit("bitboard", since);
+    proof
 }
 
 struct Search<'a, 'b> {

@@ -14,7 +14,7 @@ mod worm;
 pub(super) use augment::augment;
 pub(super) use ears::add_ears;
 pub(super) use grow::grow;
-pub(super) use shorten::shorten;
+pub(super) use shorten::{each_short_cut, shorten};
 pub(super) use worm::worm;
 
 use super::budget::{Budget, Run};

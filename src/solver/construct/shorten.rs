@@ -2,7 +2,44 @@
 //! of an unused corridor.
 
 use crate::solver::budget::{Budget, Run};
-use crate::solver::graph::{Graph, NONE, Path, each_side};
+use crate::solver::graph::{Cell, Graph, NONE, Path, Side, each_side};
+
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct ShortCut {
+    /// The place on the walk where it begins, and the side on which it leaves.
+    pub(in crate::solver) from: usize,
+    pub(in crate::solver) side: Side,
+    pub(in crate::solver) steps: usize,
+    pub(in crate::solver) saving: usize,
+}
+
+/// Visits the short cuts of `path`, in the order of their beginnings.
+pub(in crate::solver) fn each_short_cut(
+    graph: &Graph,
+    path: &[Cell],
+    budget: &mut Budget,
+    mut visit: impl FnMut(ShortCut),
+) -> Run<()> {
+    budget.scope(|budget| {
+        let place = super::places(graph, path, budget)?;
+        for (from, &cell) in path.iter().enumerate() {
+            budget.spend(1)?;
+            for side in each_side(graph.links(cell)) {
+                for (steps, (near, onward)) in (1..).zip(graph.along_corridor(cell, side)) {
+                    budget.spend_on_scan(steps)?;
+                    let to = place[graph.beside(near, onward) as usize];
+                    if to != NONE {
+                        if let saving @ 1.. = (to as usize).saturating_sub(from + steps) {
+                            visit(ShortCut { from, side, steps, saving });
+                        }
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    })
+}
 
 /// Takes every short cut that leaves `path` at least `steps` steps.
 pub(in crate::solver) fn shorten(
@@ -12,41 +49,20 @@ pub(in crate::solver) fn shorten(
     budget: &mut Budget,
 ) -> Run<()> {
     budget.scope(|budget| {
-        let place = super::places(graph, path, budget)?;
         let mut shorter: Path = budget.list(graph.size())?;
         let mut excess = path.len().saturating_sub(steps + 1);
-        let mut from = 0;
-        while let Some(&cell) = path.get(from) {
-            budget.spend(2)?;
-            shorter.push(cell);
-            // The saving, the side to leave on, and the place where the short cut ends.
-            let mut best = (0, 0, from + 1);
-            for side in each_side(graph.links(cell)) {
-                for (length, (near, onward)) in (1..).zip(graph.along_corridor(cell, side)) {
-                    budget.spend_on_scan(length)?;
-                    let to = place[graph.beside(near, onward) as usize];
-                    if to != NONE {
-                        let saving = (to as usize).saturating_sub(from + length);
-                        if saving <= excess && saving > best.0 {
-                            best = (saving, side, to as usize);
-                        }
-                        break;
-                    }
-                }
+        // The place on `path` up to which `shorter` stands for it.
+        let mut done = 0;
+        each_short_cut(graph, path, budget, |cut| {
+            if cut.from >= done && cut.saving <= excess {
+                shorter.extend_from_slice(&path[done..cut.from]);
+                let along = graph.along_corridor(path[cut.from], cut.side);
+                shorter.extend(along.take(cut.steps).map(|(cell, _)| cell));
+                excess -= cut.saving;
+                done = cut.from + cut.steps + cut.saving;
             }
-            let (saving, side, to) = best;
-            if saving > 0 {
-                shorter.extend(
-                    graph
-                        .along_corridor(cell, side)
-                        .take(to - from - saving)
-                        .skip(1)
-                        .map(|step| step.0),
-                );
-            }
-            excess -= saving;
-            from = to;
-        }
+        })?;
+        shorter.extend_from_slice(&path[done..]);
         *path = shorter;
         Ok(())
     })

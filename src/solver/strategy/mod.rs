@@ -1,69 +1,28 @@
 //! Which argument runs when on a maze too large for a bitboard: the cheap ones first and once,
-//! then the dear ones in turns.
+//! then the expensive ones in turns.
 
+mod branch_and_cut;
 mod builder;
+mod dfs;
 mod engines;
-mod planner;
+mod findings;
+mod flow;
+mod lengths;
+mod problem;
+mod tables;
 mod turns;
 
-use fastrand::Rng;
-use turns::Step;
+use findings::{Findings, Goal};
+pub(super) use lengths::lengths;
+use problem::Problem;
 
 use super::budget::{Budget, Run};
-use super::graph::{Cell, Graph, NONE, Path};
+use super::graph::{Graph, NONE};
 use super::reduce::blocks::{Blocks, LengthBound};
 use super::reduce::distance::{distances, shortest_path};
-use super::reduce::skeleton::Skeleton;
 use super::target::Target;
-use super::{Proof, Reason, Techniques, construct};
+use super::{LengthRange, Proof, Reason, Techniques, construct};
 use crate::maze::Maze;
-
-/// A case with the cells that no accepted walk uses cut away, and what is known of it so far.
-pub(super) struct Problem {
-    graph: Graph,
-    skeleton: Skeleton,
-    target: Target,
-    /// The shortest walk's steps, and a number that no walk passes.
-    span: [usize; 2],
-    /// A walk that is still too short.
-    path: Path,
-    rng: Rng,
-}
-
-impl Problem {
-    /// The nodes of a few passes over what is left of the maze.
-    fn passes(&self, count: u64) -> u64 {
-        count * (self.span[1] + self.graph.size() / 8) as u64
-    }
-
-    fn yes(&self, path: &[Cell]) -> Step {
-        Step::Decided(Ok(self.graph.walk(path)))
-    }
-
-    /// Tries to make a walk of an accepted length out of one that is longer than the least.
-    fn fit(&mut self, corridors: &[u32], budget: &mut Budget) -> Run<Option<Step>> {
-        budget.scope(|budget| {
-            budget.hold(self.graph.size() * size_of::<Cell>())?;
-            let mut path = self.skeleton.path(&self.graph, corridors, budget)?;
-            let steps = self.target.up_to(path.len() - 1).last().expect("the walk is long enough");
-            // If no short cuts add up to the excess, take more and grow again.
-            for undershoot in [0, 4, 16, 64, 256] {
-                construct::shorten(
-                    &self.graph,
-                    &mut path,
-                    steps.saturating_sub(undershoot),
-                    budget,
-                )?;
-                construct::add_ears(&self.graph, &mut path, steps, &mut self.rng, budget)?;
-                construct::grow(&self.graph, &mut path, steps, budget)?;
-                if path.len() == steps + 1 {
-                    return Ok(Some(self.yes(&path)));
-                }
-            }
-            Ok(None)
-        })
-    }
-}
 
 pub(super) fn solve(
     maze: &Maze,
@@ -102,11 +61,12 @@ pub(super) fn solve(
     if bound.by_colours < target.least() {
         return Ok(Err(Reason::ColourCount));
     }
-    let skeleton = Skeleton::of(&graph, budget)?;
-    let span = [shortest, bound.by_colours];
-    let mut problem = Problem { graph, skeleton, target, span, path, rng: Rng::with_seed(0) };
-    let runners = engines::chosen(&problem, techniques);
-    turns::take_turns(&mut problem, runners, budget)
+    let range = LengthRange { from: shortest, to: bound.by_colours };
+    let mut findings = Findings::new(maze, Goal::OneOf(target), range, None, budget)?;
+    let mut problem = Problem::new(graph, shortest, path, &mut findings, budget)?;
+    let engines = engines::chosen(&problem, techniques);
+    turns::take_turns(&mut problem, engines, budget)?;
+    Ok(findings.walk.ok_or(findings.reason))
 }
 
 /// Cuts the graph down to its chain of blocks.

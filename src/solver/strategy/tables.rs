@@ -7,7 +7,7 @@ use crate::solver::branch_dp::{self, Assessment, Plan};
 use crate::solver::budget::{Budget, Run};
 
 #[derive(Default)]
-pub(super) struct Planner(Option<Planned>);
+pub(super) struct TablesEngine(Option<Planned>);
 
 struct Planned {
     plan: Plan,
@@ -16,11 +16,11 @@ struct Planned {
     doubt: f64,
     /// The nodes for the next annealing.
     effort: u64,
-    /// Whether the problem's span ends at the longest walk.
+    /// Whether the longest walk has been worked out.
     knows_longest: bool,
 }
 
-impl Engine for Planner {
+impl Engine for TablesEngine {
     fn next_cost(&self, problem: &Problem) -> u64 {
         match &self.0 {
             None => 48 * problem.skeleton.corridors.len() as u64,
@@ -87,17 +87,19 @@ impl Planned {
     fn carry_out(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
         if !self.knows_longest {
             let corridors = branch_dp::longest(&problem.skeleton, &self.plan, budget)?;
-            let steps = problem.skeleton.steps(&corridors);
-            if steps < problem.target.least() {
-                return Ok(Step::Decided(Err(Reason::NoSuchLength)));
-            }
-            (problem.span[1], self.knows_longest) = (steps, true);
-            return Ok(problem.fit(&corridors, budget)?.unwrap_or(Step::Continues));
+            problem.rule_out_above(problem.skeleton.steps(&corridors), Reason::LongestWalk);
+            self.knows_longest = true;
+            problem.offer_corridors(&corridors, budget)?;
+            return Ok(Step::Continues);
         }
-        let Problem { graph, skeleton, target, span, .. } = &*problem;
-        Ok(match branch_dp::exact(skeleton, &self.plan, *target, *span, budget)? {
-            Some(corridors) => problem.yes(&skeleton.path(graph, &corridors, budget)?),
-            None => Step::Decided(Err(Reason::NoSuchLength)),
-        })
+        let (target, span) = (problem.target(), [problem.shortest, problem.best().len() - 1]);
+        match branch_dp::exact(&problem.skeleton, &self.plan, target, span, budget)? {
+            Some(corridors) => problem.offer_corridors(&corridors, budget)?,
+            None => {
+                _ = problem
+                    .rule_out(|length| target.at_least(length) == length, Reason::NoSuchLength)
+            }
+        }
+        Ok(Step::Continues)
     }
 }
