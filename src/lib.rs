@@ -13,8 +13,8 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
-mod client;
+#[cfg(feature = "client")]
+pub mod client;
 #[cfg(feature = "cli")]
 mod config;
 mod contest;
@@ -25,7 +25,7 @@ mod maze;
 mod pool;
 #[cfg(feature = "client")]
 mod priority;
-#[cfg(feature = "cli")]
+#[cfg(feature = "client")]
 mod rpc;
 #[cfg(feature = "cli")]
 mod server;

@@ -2,7 +2,8 @@
 
 /// Whether somebody is waiting for the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Priority {
+#[non_exhaustive]
+pub enum Priority {
     /// Takes workers over from batch work.
     #[default]
     Live,

@@ -3,14 +3,18 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
-/// What a case cost, over all its tries.
+/// What a piece of work cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Usage {
-    pub(crate) queue_time: Duration,
-    pub(crate) wall_time: Duration,
-    /// By the thread's CPU clock; for a try that ends within 50 µs, its wall time.
-    pub(crate) cpu_time: Duration,
-    pub(crate) nodes: u64,
+#[non_exhaustive]
+pub struct Usage {
+    /// How long it waited for a thread.
+    pub queue_time: Duration,
+    /// How long it ran, by the wall clock.
+    pub wall_time: Duration,
+    /// How long it ran, by its thread's CPU clock; if that is under 50 µs, by the wall clock.
+    pub cpu_time: Duration,
+    /// The solver's own count of its work.
+    pub nodes: u64,
 }
 
 impl AddAssign for Usage {

@@ -6,6 +6,7 @@ mod exit;
 mod generate;
 mod input;
 mod options;
+mod remote;
 mod serve;
 mod solve;
 mod status;

@@ -1,15 +1,11 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
-use super::exit::Stop;
-use crate::client::{Access, Target};
-use crate::config::{self, read_text, read_token};
+use crate::config;
 use crate::maze::{DoorRule, Maze};
 
 /// How cases are read and solved.
@@ -54,46 +50,6 @@ impl Rules {
 
 fn memory(text: &str) -> anyhow::Result<usize> {
     config::size(1 << 20, usize::MAX)(text)
-}
-
-/// How to be let in by the daemon that the command's `server` flag names.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Access")]
-#[group(requires = "server")]
-pub(super) struct AccessFiles {
-    /// A file that holds the bearer token
-    #[arg(long, value_name = "FILE")]
-    token_file: Option<PathBuf>,
-    /// The authority that signed the daemon's certificate, in PEM [default: the system's]
-    #[arg(long, value_name = "FILE")]
-    tls_ca: Option<PathBuf>,
-    /// This client's certificate, in PEM, for mutual TLS
-    #[arg(long, value_name = "FILE", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-    /// That certificate's private key, in PEM
-    #[arg(long, value_name = "FILE", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
-    /// The name on the daemon's certificate [default: the URL's host]
-    #[arg(long, value_name = "NAME")]
-    tls_name: Option<String>,
-}
-
-impl AccessFiles {
-    pub(super) fn target(&self, url: &str) -> Result<Target, Stop> {
-        let target =
-            self.read().and_then(|access| Target::new(url, access).context(url.to_owned()));
-        target.map_err(|error| Stop::Refused(format!("{error:#}")))
-    }
-
-    fn read(&self) -> anyhow::Result<Access> {
-        let read = |path: &Option<PathBuf>| path.as_deref().map(read_text).transpose();
-        Ok(Access {
-            token: self.token_file.as_deref().map(read_token).transpose()?,
-            authority: read(&self.tls_ca)?,
-            certificate_and_key: read(&self.tls_cert)?.zip(read(&self.tls_key)?),
-            server_name: self.tls_name.clone(),
-        })
-    }
 }
 
 /// What Polygon and other users of testlib tell a checker or a validator.

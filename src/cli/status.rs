@@ -4,26 +4,26 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use tokio::runtime;
 use tonic_health::pb::health_check_response::ServingStatus;
 
 use super::exit::{self, Stop};
-use super::options::AccessFiles;
+use super::remote::AccessFiles;
+use crate::client::Client;
+use crate::config;
 use crate::rpc::proto::GetInfoResponse;
-use crate::{client, config};
 
 /// Show a daemon's health and limits
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exits 0 only if the daemon is serving and lets this caller in.
+Exits 0 only if each daemon is serving and lets this caller in.
 
 Example:
   tempter status --server http://127.0.0.1:50051")]
 pub(super) struct Arguments {
-    /// The daemon
-    #[arg(long, value_name = "URL")]
-    server: String,
-    /// How long to wait for it
+    /// The daemon; repeat it, or use commas, for several
+    #[arg(long, value_name = "URL", value_delimiter = ',', required = true)]
+    server: Vec<String>,
+    /// How long to wait for each
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = config::duration)]
     timeout: Duration,
     #[command(flatten)]
@@ -31,27 +31,38 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    let Arguments { server, timeout, access } = arguments;
-    let target = access.target(server)?;
-    let failed = |cause: &dyn std::fmt::Display| Stop::Failed(format!("{server}: {cause}"));
-    let runtime = runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|error| failed(&error))?;
-    let probe =
-        runtime.block_on(async { tokio::time::timeout(*timeout, client::probe(&target)).await });
-    // A name that is still being looked up must not hold the process past its timeout.
-    runtime.shutdown_background();
-    let silence = format!("no reply within {}", humantime::format_duration(*timeout));
-    let (health, info) = probe.map_err(|_| failed(&silence))?.map_err(|error| failed(&error))?;
+    let Arguments { server: servers, timeout, access } = arguments;
+    let client = |url| access.build(Client::builder([url]).retry_for(*timeout));
+    let clients = servers.iter().map(client).collect::<Result<Vec<_>, _>>()?;
+    let mut ending = Ok(());
+    for (url, client) in servers.iter().zip(clients) {
+        let heading = (servers.len() > 1).then(|| ("server", url.clone()));
+        match show(&client, *timeout, heading) {
+            Err(Stop::Failed(cause)) => {
+                // The last failure is said on the way out.
+                if let Err(Stop::Failed(earlier)) = ending {
+                    exit::say(format_args!("tempter: {earlier}"));
+                }
+                ending = Err(Stop::Failed(format!("{url}: {cause}")));
+            }
+            shown => ending = ending.and(shown),
+        }
+    }
+    ending
+}
 
-    let mut facts = vec![("health", health.as_str_name().to_owned())];
+fn show(client: &Client, timeout: Duration, heading: Option<(&'static str, String)>) -> Result<(), Stop> {
+    let (health, info) = client.probe(timeout).map_err(Stop::Failed)?;
+    let mut facts = Vec::from_iter(heading);
+    facts.push(("health", health.as_str_name().to_owned()));
     facts.extend(info.iter().flat_map(describe));
     let line = |(name, value)| exit::one_line(format_args!("{name}: {value}"));
     let written =
         io::stdout().write_all(facts.into_iter().map(line).collect::<String>().as_bytes());
     if health != ServingStatus::Serving {
-        return Err(failed(&"the daemon is not serving"));
+        return Err(Stop::Failed("the daemon is not serving".into()));
     }
-    info.map_err(|error| failed(&error))?;
+    info.map_err(Stop::Failed)?;
     written.map_err(Stop::writing)
 }
 

@@ -1,72 +1,73 @@
 //! Why a daemon gave no answer, and whether asking again could help.
 
 use std::error::Error;
+use std::iter;
 use std::time::Duration;
-use std::{fmt, io, iter};
 
-use tokio_rustls::rustls;
 use tonic::{Code, Status};
 
-/// Why a file's cases were not all answered. It may hold a daemon's own words, unescaped.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ClientError {
-    #[error("line {line}: the daemon refused the case: {cause}")]
-    Invalid { line: u64, cause: String },
-    #[error(transparent)]
-    Refused(#[from] Failure),
-    #[error("gave up after {} with no answer: {last}", humantime::format_duration(*after))]
-    GaveUp { after: Duration, last: Failure },
-    /// In TLS 1.3 a client's certificate is refused after its handshake has ended, and the alert
-    /// that says so is often lost with the connection.
-    #[error(
-        "every connection was closed before it took a call, as when TLS or a client certificate \
-         is missing or wrong: {0}"
-    )]
-    ShutOut(Failure),
+use super::advice;
+
+/// Why a call ended without all its answers. It may hold a daemon's own words, unescaped.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClientError {
+    /// A setting is bad, or the client's thread could not start.
+    #[error("{0}")]
+    Setup(String),
+    /// Resending would not help: the credentials are wrong, say, or a case is too large to send.
+    #[error("{0}")]
+    Refused(String),
+    /// No daemon responded within [`retry_for`](super::ClientBuilder::retry_for).
+    #[error("gave up after {after:.1?} with no answer: {cause}")]
+    #[non_exhaustive]
+    GaveUp {
+        /// How long it tried.
+        after: Duration,
+        /// How the last try failed.
+        cause: String,
+    },
+    /// A response breaks the protocol, or its walk fails the checker.
     #[error("the daemon's response makes no sense: {0}")]
-    Nonsense(String),
+    BadResponse(String),
 }
 
-/// How a call failed.
-#[derive(Debug, thiserror::Error)]
-pub(crate) struct Failure(Status);
+/// Why the daemon has no result for one case or maze. The stream goes on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unanswered {
+    /// It is past one of the daemon's limits.
+    #[error("the daemon refused the case: {0}")]
+    Invalid(String),
+    /// A fault in the daemon, or a result that this release does not know.
+    #[error("the daemon failed on the case: {0}")]
+    Internal(String),
+}
+
+/// How one try at a call failed.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub(super) message: String,
+    pub(super) is_retryable: bool,
+    /// How long the daemon had then been silent.
+    pub(super) silence: Duration,
+}
 
 impl Failure {
-    /// Whether another call might fare better. A broken connection can surface under several codes.
-    pub(super) fn may_pass(&self) -> bool {
+    pub(super) fn of(status: &Status, silence: Duration) -> Self {
         use Code::{Aborted, Cancelled, Internal, ResourceExhausted, Unavailable, Unknown};
-        matches!(
-            self.0.code(),
+        let causes = || iter::successors(status.source(), |&cause| cause.source());
+        let mut message = format!("{:?}: {}", status.code(), status.message());
+        if let Some(root) = causes().last().map(<dyn Error>::to_string)
+            && !message.contains(&root)
+        {
+            message = format!("{message}: {root}");
+        }
+        // A broken connection can surface under any of several codes.
+        let is_retryable = matches!(
+            status.code(),
             Unavailable | ResourceExhausted | Unknown | Internal | Cancelled | Aborted
-        ) && !self.causes().any(is_tls_refusal)
-    }
-
-    /// Whether a connection was made, and then lost without a status.
-    pub(super) fn is_hang_up(&self) -> bool {
-        self.0.code() != Code::Unavailable && self.0.source().is_some()
-    }
-
-    fn causes(&self) -> impl Iterator<Item = &(dyn Error + 'static)> {
-        iter::successors(self.0.source(), |&cause| cause.source())
-    }
-}
-
-fn is_tls_refusal(error: &(dyn Error + 'static)) -> bool {
-    let inner = error.downcast_ref().and_then(io::Error::get_ref);
-    inner.is_some_and(|inner| inner.is::<rustls::Error>())
-}
-
-impl From<Status> for Failure {
-    fn from(status: Status) -> Self {
-        Self(status)
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?}: {}", self.0.code(), self.0.message())?;
-        let root = self.causes().last().map(ToString::to_string);
-        root.filter(|root| !self.0.message().contains(root))
-            .map_or(Ok(()), |root| write!(out, ": {root}"))
+        ) && causes().find_map(advice::tls_error).is_none();
+        Self { message: advice::with_tls_advice(message, causes()), is_retryable, silence }
     }
 }

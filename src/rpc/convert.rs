@@ -2,77 +2,15 @@
 
 use std::time::Duration;
 
-use super::request::Invalid;
-use super::{Envelope, proto};
+use super::proto;
 use crate::contest::Outcome;
-use crate::maze::{DoorRule, Move};
-use crate::pool::{Fault, Solved, Usage};
-use crate::solver::{Reason, Verdict};
+use crate::maze::DoorRule;
+use crate::solver::Reason;
+use crate::usage::Usage;
 
-/// What became of a request.
-#[derive(Debug)]
-pub(crate) enum Reply {
-    Tried(Result<Verdict, Fault>, Usage),
-    Invalid(Invalid),
-}
-
-impl From<Solved> for Reply {
-    fn from(solved: Solved) -> Self {
-        Self::Tried(solved.verdict, solved.usage)
-    }
-}
-
-impl Reply {
-    pub(crate) fn verdict(&self) -> proto::Verdict {
-        match self {
-            Self::Tried(verdict, _) => verdict.into(),
-            Self::Invalid(_) => proto::Verdict::InvalidCase,
-        }
-    }
-
-    pub(crate) fn usage(&self) -> Usage {
-        match self {
-            Self::Tried(_, usage) => *usage,
-            Self::Invalid(_) => Usage::default(),
-        }
-    }
-
-    pub(crate) fn to_response(&self, envelope: Envelope, index: u64) -> proto::SolveResponse {
-        let mut response = proto::SolveResponse {
-            id: envelope.id,
-            index,
-            verdict: self.verdict().into(),
-            usage: Some(self.usage().into()),
-            ..Default::default()
-        };
-        match self {
-            Self::Tried(Ok(Verdict::Yes(walk)), _) if envelope.want_path => {
-                response.path = walk.moves().map(Move::letter).collect();
-            }
-            Self::Tried(Ok(Verdict::No(reason)), _) => response.set_reason((*reason).into()),
-            Self::Tried(Ok(_), _) => {}
-            Self::Tried(Err(fault), _) => response.error = fault.to_string(),
-            Self::Invalid(cause) => response.error = cause.to_string(),
-        }
-        response
-    }
-}
-
-/// Any time that a limit or a clock gives fits.
 pub(crate) fn duration(time: Duration) -> prost_types::Duration {
-    prost_types::Duration { seconds: time.as_secs() as i64, nanos: time.subsec_nanos() as i32 }
-}
-
-impl From<&Result<Verdict, Fault>> for proto::Verdict {
-    fn from(verdict: &Result<Verdict, Fault>) -> Self {
-        match verdict {
-            Ok(Verdict::Yes(_)) => Self::Yes,
-            Ok(Verdict::No(_)) => Self::No,
-            Ok(Verdict::Stopped) => Self::TimeLimitExceeded,
-            Ok(Verdict::OutOfMemory) => Self::MemoryLimitExceeded,
-            Err(Fault) => Self::InternalError,
-        }
-    }
+    let seconds = time.as_secs().try_into().unwrap_or(i64::MAX);
+    prost_types::Duration { seconds, nanos: time.subsec_nanos() as i32 }
 }
 
 impl From<Usage> for proto::Usage {
@@ -121,6 +59,39 @@ impl From<Reason> for proto::Reason {
             Reason::Residue => Self::Residue,
             Reason::Combined => Self::Combined,
             Reason::Unknown => Self::Unspecified,
+        }
+    }
+}
+
+impl proto::Reason {
+    pub(crate) fn to_native(self) -> Reason {
+        match self {
+            Self::Parity => Reason::Parity,
+            Self::Unreachable => Reason::Unreachable,
+            Self::TooFar => Reason::TooFar,
+            Self::TooFewCells => Reason::TooFewCells,
+            Self::ColourCount => Reason::ColourCount,
+            Self::DegreeBound => Reason::DegreeBound,
+            Self::NoSuchLength => Reason::NoSuchLength,
+            Self::SearchExhausted => Reason::SearchExhausted,
+            Self::LongestWalk => Reason::LongestWalk,
+            Self::LinearBound => Reason::LinearBound,
+            Self::Residue => Reason::Residue,
+            Self::Combined => Reason::Combined,
+            // prost reads a later release's new value as this one.
+            Self::Unspecified => Reason::Unknown,
+        }
+    }
+}
+
+impl proto::Usage {
+    pub(crate) fn to_native(self) -> Usage {
+        let time = |time: Option<_>| time.and_then(|time| Duration::try_from(time).ok());
+        Usage {
+            queue_time: time(self.queue_time).unwrap_or_default(),
+            wall_time: time(self.wall_time).unwrap_or_default(),
+            cpu_time: time(self.cpu_time).unwrap_or_default(),
+            nodes: self.nodes,
         }
     }
 }

@@ -48,7 +48,8 @@ fn the_daemons_certificate_is_verified() {
     assert_let_in(with("--tls-ca ca.crt --tls-name localhost"));
     assert_refused(with("--tls-ca ca.crt"), 1, "not valid for name");
     assert_refused(with("--tls-ca other.crt --tls-name localhost"), 1, "invalid peer certificate");
-    with("")[0].assert(1, "as when TLS or a client certificate is missing");
+    assert_refused(with("--tls-ca ca.crt"), 1, "(--tls-name)");
+    with("")[0].assert(1, "this port speaks TLS: use https://");
     assert_refused(both(&daemon, &daemon.url(), "--tls-ca ca.crt"), 2, "https://");
 }
 

@@ -118,5 +118,5 @@ fn one_file_reaches_every_daemon_and_with_none_left_the_error_is_clear() {
     daemons.iter().for_each(|daemon| daemon.await_metric("cases_total", 10));
     drop(daemons);
     let ended = run(&["solve", "--server", &nginx.address, "--retry-for", "200ms"], SAMPLE);
-    ended.assert(1, "gave up after 200ms with no answer: Unavailable: no daemon is available");
+    ended.assert(1, "with no answer: Unavailable: no daemon is available");
 }

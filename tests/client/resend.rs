@@ -48,9 +48,9 @@ fn it_backs_off_and_then_gives_up() {
     let (tried, tries) = std::sync::mpsc::channel();
     thread::spawn(move || hangs_up.incoming().try_for_each(|_| tried.send(())));
     let ended = run(&["solve", "--server", &address, "--jobs", "1", "--retry-for", "1s"], SAMPLE);
-    ended.assert(1, &format!("{address}: every connection was closed"));
+    ended.assert(1, &format!("{address}: gave up after 1."));
     assert_eq!(ended.stdout, "");
-    // Rests of at least 25, 50, 100, 200, 400 and 800 ms pass a second.
+    // Backoffs of at least 25, 50, 100, 200, 400 and 800 ms pass a second.
     assert!((2..=7).contains(&tries.try_iter().count()));
 }
 

@@ -10,21 +10,19 @@ use std::num::NonZeroUsize;
 use std::thread;
 use std::time::Duration;
 
-use clap::ValueEnum;
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 
 use super::exit::Stop;
 use super::input::Input;
-use super::options::{AccessFiles, Rules};
-use crate::client::{self, ClientError};
+use super::options::Rules;
+use super::remote::Remote;
+use crate::client::{Client, RemoteAnswer, SolveOptions, Unanswered};
 use crate::config;
-use crate::pool::{Pool, Priority, Settings, Solved};
+use crate::pool::{Fault, Pool, Settings, Solved};
 use crate::solver::Verdict;
 use print::Style;
 use progress::Progress;
 use read::Reading;
-
-const DEFAULT_STREAMS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 /// Answer each case of a file with YES, NO, or UNKNOWN if it is past the limits
 #[derive(clap::Args)]
@@ -35,6 +33,7 @@ when a case is undecided.
 Examples:
   echo '3 4 5  S.X. ..X. ...D' | tempter solve --explain
   tempter solve cases.in --server http://127.0.0.1:50051 --json")]
+#[command(mut_arg("memory_limit", |flag| flag.conflicts_with("server")))]
 pub(super) struct Arguments {
     #[command(flatten)]
     input: Input,
@@ -44,29 +43,14 @@ pub(super) struct Arguments {
     /// Draw each maze with its walk, or say why there is none
     #[arg(long, conflicts_with = "json")]
     explain: bool,
-    /// Worker threads, or with --server, streams [default: a thread a core, or 4 streams]
+    /// Worker threads, or with --server, streams [default: a thread a core, or a stream a daemon and
+    /// at least 4]
     #[arg(long, short, value_name = "N", value_parser = jobs())]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     rules: Rules,
-    /// Send the cases to this daemon, or to a balancer in front of several
-    #[arg(long, value_name = "URL", conflicts_with = "memory_limit")]
-    server: Option<String>,
-    /// Whether these cases give way to the same caller's others
-    #[arg(long, default_value = "live", requires = "server")]
-    priority: Urgency,
-    /// How long to go on resending while no answer comes
-    #[arg(long, value_name = "TIME", default_value = "10s", requires = "server")]
-    #[arg(value_parser = config::duration_or_zero)]
-    retry_for: Duration,
     #[command(flatten)]
-    access: AccessFiles,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Urgency {
-    Live,
-    Batch,
+    remote: Remote,
 }
 
 fn jobs() -> impl TypedValueParser<Value = NonZeroUsize> {
@@ -75,9 +59,9 @@ fn jobs() -> impl TypedValueParser<Value = NonZeroUsize> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    match &arguments.server {
+    match arguments.remote.client(arguments.jobs)? {
         None => solve_here(arguments),
-        Some(url) => solve_at(url, arguments),
+        Some(client) => solve_at(&client, arguments),
     }
 }
 
@@ -88,31 +72,30 @@ fn solve_here(arguments: &Arguments) -> Result<(), Stop> {
     let pool = pool.map_err(cannot_start)?;
     let (mut feed, mut answers) = pool.ordered(rules.local_time_limit());
     let reading = Reading::start(input, rules, move |run| {
-        feed.submit(&mut run.into_iter().map(|entry| entry.case).collect())
+        feed.submit(&mut run.into_iter().map(|(_, case)| case).collect())
     })?;
     print_answers(arguments.style(), &reading, |into, patience| Ok(answers.take(into, patience)))
 }
 
-fn solve_at(url: &str, arguments: &Arguments) -> Result<(), Stop> {
-    let Arguments { input, rules, .. } = arguments;
-    let options = client::Options {
-        streams: arguments.jobs.unwrap_or(DEFAULT_STREAMS),
-        priority: match arguments.priority {
-            Urgency::Live => Priority::Live,
-            Urgency::Batch => Priority::Batch,
-        },
-        time_limit: rules.time_limit,
-        want_walks: arguments.style() != Style::Plain,
-        retry_for: arguments.retry_for,
-    };
-    let target = arguments.access.target(url)?;
-    let (feed, mut answers) = client::open(target, options).map_err(cannot_start)?;
-    let reading = Reading::start(input, rules, move |run| feed.submit(run))?;
+fn solve_at(client: &Client, arguments: &Arguments) -> Result<(), Stop> {
+    let Arguments { input, rules, remote, .. } = arguments;
+    let options = SolveOptions::default().with_time_limit(rules.time_limit);
+    let (requests, mut replies) = client.solve(options.with_walks(arguments.style() != Style::Plain));
+    let reading = Reading::start(input, rules, move |run| requests.send(run))?;
+    let (mut received, mut answered, mut refusal) = (Vec::new(), 0, None);
     print_answers(arguments.style(), &reading, |into, patience| {
-        answers.take(into, patience).map_err(|error| match error {
-            ClientError::Invalid { .. } => Stop::Refused(format!("{}: {error}", input.name())),
-            _ => Stop::Failed(format!("{url}: {error}")),
-        })
+        // The answers before a refused case are printed first.
+        refusal.take().map_or(Ok(()), Err)?;
+        let more = replies.receive(&mut received, patience).map_err(|it| remote.failed(it))?;
+        for RemoteAnswer { tag: line, case, verdict, usage, .. } in received.drain(..) {
+            if let Err(cause @ Unanswered::Invalid(_)) = &verdict {
+                refusal = Some(Stop::Refused(format!("{}: line {line}: {cause}", input.name())));
+                break;
+            }
+            into.push(Solved { tag: answered, case, verdict: verdict.map_err(|_| Fault), usage });
+            answered += 1;
+        }
+        Ok(more)
     })
 }
 

@@ -10,12 +10,14 @@ use std::time::Duration;
 use crate::cli::exit::{self, Stop};
 use crate::cli::input::Input;
 use crate::cli::options::Rules;
-use crate::client::Entry;
-use crate::maze::DoorRule;
+use crate::maze::{Case, DoorRule};
 use crate::maze::text::{CaseReader, TextError};
 
 /// How long to look for text after `0 0 0`. A terminal or a pipe may stay open for ever.
 const LOOK_FOR_LEFTOVERS: Duration = Duration::from_millis(500);
+
+/// A case, after the line of its header.
+type Entry = (u64, Case);
 
 /// The thread's progress, and how it ended.
 pub(super) struct Reading {
@@ -100,7 +102,7 @@ impl Job {
             }
             match case {
                 Some(Ok(case)) => {
-                    outbox.borrow_mut().run.push(Entry { line: reader.header_line(), case });
+                    outbox.borrow_mut().run.push((reader.header_line(), case));
                 }
                 Some(Err(error)) => break Err(error),
                 None => break Ok(()),

@@ -1,0 +1,96 @@
+//! The `GradeSubmission` RPC: tests go by digest, and are uploaded when a daemon lacks them.
+
+mod calls;
+mod test;
+
+use std::time::Duration;
+
+pub use test::{RemoteTest, TestRun};
+
+use super::ClientError;
+use super::handle::Client;
+use super::retry::resend;
+use crate::contest::{Judgement, Outcome};
+use crate::maze::DoorRule;
+use crate::rpc;
+use crate::rpc::proto::{self, GradeResponse, GradeSubmissionRequest};
+
+/// How to grade a submission.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct GradeOptions {
+    door_rule: DoorRule,
+    time_limit: Option<Duration>,
+    case_sensitive: bool,
+}
+
+impl GradeOptions {
+    /// The default is [`DoorRule::Exact`].
+    pub fn with_door_rule(self, door_rule: DoorRule) -> Self {
+        Self { door_rule, ..self }
+    }
+
+    /// CPU time for each case of each test. `None` leaves it to the daemon.
+    pub fn with_time_limit(self, time_limit: impl Into<Option<Duration>>) -> Self {
+        Self { time_limit: time_limit.into(), ..self }
+    }
+
+    /// Whether `No` differs from `NO`.
+    pub fn with_case_sensitive(self, case_sensitive: bool) -> Self {
+        Self { case_sensitive, ..self }
+    }
+}
+
+/// A judge error: the test is bad or too large, or a case is undecided. Never the contestant's
+/// fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Ungraded(String);
+
+impl Client {
+    /// Grades one submission, and gives a result for each of its runs, in order.
+    ///
+    /// A submission of any size is split into calls that fit the daemon's limits. An output that
+    /// is too large for one message is cut, and so cannot be accepted.
+    pub fn grade(
+        &self,
+        runs: &[TestRun<'_>],
+        options: GradeOptions,
+    ) -> Result<Vec<Result<Judgement, Ungraded>>, ClientError> {
+        let header = GradeSubmissionRequest {
+            door: proto::DoorRule::from(options.door_rule).into(),
+            time_limit: options.time_limit.map(rpc::duration),
+            case_sensitive: options.case_sensitive,
+            ..GradeSubmissionRequest::default()
+        };
+        let mut results = vec![None; runs.len()];
+        self.runtime.block_on(resend(&self.daemons, async |connection| {
+            calls::GradeCalls::on(connection, &header).await?.fill(runs, &mut results).await
+        }))?;
+        Ok(results.into_iter().map(|it| judgement(it.expect("every run is graded"))).collect())
+    }
+
+    /// The largest message that a daemon takes. No more of an output than this is ever sent.
+    pub fn max_message_bytes(&self) -> Result<usize, ClientError> {
+        self.runtime.block_on(resend(&self.daemons, async |connection| {
+            Ok(connection.info().await?.max_message_bytes as usize)
+        }))
+    }
+}
+
+fn judgement(response: GradeResponse) -> Result<Judgement, Ungraded> {
+    let outcome = match response.outcome() {
+        proto::Outcome::Accepted => Outcome::Accepted,
+        proto::Outcome::WrongAnswer => Outcome::WrongAnswer,
+        proto::Outcome::FormatError => Outcome::FormatError,
+        _ => return Err(Ungraded(response.jury_message)),
+    };
+    Ok(Judgement {
+        outcome,
+        passed: response.passed as usize,
+        total: response.total as usize,
+        first_wrong_case: Some(response.first_wrong_case as usize).filter(|&case| case > 0),
+        message: response.message,
+        jury_message: response.jury_message,
+    })
+}

@@ -1,0 +1,223 @@
+//! Deals requests out to the lanes, deals again those of a lane that breaks, and puts the replies
+//! in order. A request is on one lane at a time, so it is answered once.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::stream::{BoxStream, SelectAll};
+use futures_util::{FutureExt, StreamExt};
+use prost::Message;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::exchange::Exchange;
+use super::lane::{Lane, LaneEvent};
+use crate::client::ClientError;
+use crate::client::daemons::Daemons;
+use crate::client::error::Failure;
+use crate::client::retry::Retry;
+
+/// The most requests that are handed over at once.
+pub(super) const MAX_RUN: usize = 4096;
+/// How many requests may be taken and not yet delivered, and what they may hold.
+const WINDOW_REQUESTS: usize = 12_000;
+const WINDOW_BYTES: usize = 64 << 20;
+const HANG_UP_TIME: Duration = Duration::from_secs(3);
+
+/// Ends when `runs` has and all its replies are delivered, or when nobody takes them any more.
+pub(super) async fn run<E: Exchange>(
+    daemons: Arc<Daemons>,
+    exchange: E,
+    mut runs: mpsc::Receiver<Vec<(u64, E::Question)>>,
+    deliver: mpsc::Sender<Vec<E::Reply>>,
+) -> Result<(), ClientError> {
+    // The number of lanes depends on it. If it fails, so will the first call, and say why.
+    let _ = daemons.look_up().await;
+    let mut dispatcher = Dispatcher::new(daemons, exchange);
+    let ending = dispatcher.serve(&mut runs, &deliver).await;
+    // The replies that came before a failure are still good.
+    let (replies, _) = dispatcher.take_ready();
+    let _ = deliver.send(replies).await;
+    if ending.is_ok() && dispatcher.window.is_empty() {
+        dispatcher.hang_up().await;
+    }
+    ending
+}
+
+/// A request that is taken and not yet delivered.
+struct Outstanding<E: Exchange> {
+    tag: u64,
+    question: E::Question,
+    /// Roughly, with its request and its response.
+    bytes: usize,
+    /// A failure that resending cannot fix waits its turn too, behind the replies before it.
+    response: Option<Result<E::Response, ClientError>>,
+}
+
+struct Dispatcher<E: Exchange> {
+    daemons: Arc<Daemons>,
+    exchange: E,
+    lanes: Vec<Lane<E>>,
+    events: SelectAll<BoxStream<'static, (usize, LaneEvent<E::Response>)>>,
+    /// The requests from number `delivered` on.
+    window: VecDeque<Outstanding<E>>,
+    window_bytes: usize,
+    delivered: u64,
+    /// Requests on no lane, in order.
+    unsent: Vec<u64>,
+    /// Whether a lane has broken since the last answer.
+    is_retrying: bool,
+}
+
+impl<E: Exchange> Dispatcher<E> {
+    fn new(daemons: Arc<Daemons>, exchange: E) -> Self {
+        Self {
+            daemons,
+            exchange,
+            lanes: Vec::new(),
+            events: SelectAll::new(),
+            window: VecDeque::new(),
+            window_bytes: 0,
+            delivered: 0,
+            unsent: Vec::new(),
+            is_retrying: false,
+        }
+    }
+
+    async fn serve(
+        &mut self,
+        runs: &mut mpsc::Receiver<Vec<(u64, E::Question)>>,
+        deliver: &mpsc::Sender<Vec<E::Reply>>,
+    ) -> Result<(), ClientError> {
+        let mut more_input = true;
+        while more_input || !self.window.is_empty() {
+            self.deal();
+            let is_ready = self.window.front().is_some_and(|first| first.response.is_some());
+            let has_room = self.window.len() < WINDOW_REQUESTS && self.window_bytes < WINDOW_BYTES;
+            let rested = self.lanes.iter().filter_map(|lane| lane.resting_until).min();
+            // Responses are read even when they cannot be delivered: the window bounds them.
+            tokio::select! {
+                Some(event) = self.events.next() => {
+                    self.note(event)?;
+                    while let Some(Some(event)) = self.events.next().now_or_never() {
+                        self.note(event)?;
+                    }
+                }
+                room = deliver.reserve(), if is_ready => {
+                    let Ok(room) = room else { break };
+                    let (replies, ending) = self.take_ready();
+                    room.send(replies);
+                    ending?;
+                }
+                run = runs.recv(), if more_input && has_room => match run {
+                    Some(run) => self.admit(run),
+                    None => more_input = false,
+                },
+                () = sleep_until(rested.unwrap_or_else(Instant::now)), if rested.is_some() => {
+                    for lane in &mut self.lanes {
+                        lane.resting_until.take_if(|until| Some(*until) <= rested);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the sending sides and lets the daemons end the calls, so that they log no cancel.
+    async fn hang_up(mut self) {
+        self.lanes.clear();
+        let _ = timeout(HANG_UP_TIME, self.events.count()).await;
+    }
+
+    fn admit(&mut self, run: Vec<(u64, E::Question)>) {
+        for (tag, question) in run {
+            let maze = E::maze(&question);
+            let bytes = maze.rows() * 32 + maze.cells() * 2;
+            self.unsent.push(self.delivered + self.window.len() as u64);
+            self.window_bytes += bytes;
+            self.window.push_back(Outstanding { tag, question, bytes, response: None });
+        }
+    }
+
+    /// Gives each unsent request to the least loaded lane, so that a faster daemon gets more.
+    fn deal(&mut self) {
+        if self.unsent.is_empty() {
+            return;
+        }
+        self.lanes.resize_with(self.lanes.len().max(self.daemons.streams()), Lane::new);
+        if self.lanes.iter().all(|lane| lane.resting_until.is_some()) {
+            return;
+        }
+        for number in self.unsent.drain(..) {
+            let awake = self.lanes.iter_mut().enumerate().filter(|it| it.1.resting_until.is_none());
+            let (place, lane) = awake.min_by_key(|it| it.1.load()).expect("one is awake");
+            if let Some(events) = lane.start(&self.daemons) {
+                self.events.push(events.map(move |event| (place, event)).boxed());
+            }
+            let question = &self.window[(number - self.delivered) as usize].question;
+            lane.send(number, self.exchange.request(question));
+        }
+    }
+
+    fn note(&mut self, (place, event): (usize, LaneEvent<E::Response>)) -> Result<(), ClientError> {
+        match event {
+            LaneEvent::Opened => self.lanes[place].is_open = true,
+            LaneEvent::Answered(response) => {
+                let number = self.lanes[place].answered(E::index(&response));
+                let out_of_turn = || ClientError::BadResponse("it is out of turn".into());
+                let place = number.ok_or_else(out_of_turn)? - self.delivered;
+                let outstanding = &mut self.window[place as usize];
+                // A certificate can outweigh its maze.
+                let more = response.encoded_len().saturating_sub(outstanding.bytes);
+                outstanding.bytes += more;
+                self.window_bytes += more;
+                outstanding.response = Some(Ok(response));
+                if std::mem::take(&mut self.is_retrying) {
+                    self.lanes.iter_mut().for_each(|lane| lane.retry = Retry::default());
+                }
+            }
+            LaneEvent::Broke(failure) => self.recover(place, failure)?,
+        }
+        Ok(())
+    }
+
+    fn recover(&mut self, place: usize, failure: Failure) -> Result<(), ClientError> {
+        let unanswered = self.lanes[place].broke();
+        let Some(first) = unanswered.iter().min() else { return Ok(()) };
+        self.is_retrying = true;
+        let others_work = self.lanes.iter().any(Lane::is_working);
+        let lane = &mut self.lanes[place];
+        match lane.retry.after(failure, &self.daemons, others_work) {
+            Ok(backoff) => {
+                lane.resting_until = (!backoff.is_zero()).then(|| Instant::now() + backoff);
+                self.unsent.extend(unanswered);
+                self.unsent.sort_unstable();
+            }
+            Err(error @ ClientError::Refused(_)) => {
+                self.window[(first - self.delivered) as usize].response = Some(Err(error));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The replies whose turn has come, up to any that is an error; none follow that one.
+    fn take_ready(&mut self) -> (Vec<E::Reply>, Result<(), ClientError>) {
+        let mut replies = Vec::new();
+        while let Some(response) = self.window.front_mut().and_then(|first| first.response.take())
+            && let Some(Outstanding { tag, question, bytes, .. }) = self.window.pop_front()
+        {
+            self.window_bytes -= bytes;
+            match response.and_then(|response| self.exchange.reply(tag, question, response)) {
+                Ok(reply) => replies.push(reply),
+                Err(error) => {
+                    self.window.clear();
+                    return (replies, Err(error));
+                }
+            }
+            self.delivered += 1;
+        }
+        (replies, Ok(()))
+    }
+}
