@@ -43,7 +43,8 @@ impl Remote {
             PriorityFlag::Live => Priority::Live,
             PriorityFlag::Batch => Priority::Batch,
         };
-        let mut builder = Client::builder(&self.server).priority(priority).retry_for(self.retry_for);
+        let mut builder =
+            Client::builder(&self.server).priority(priority).retry_for(self.retry_for);
         if let Some(streams) = streams {
             builder = builder.streams(streams);
         }

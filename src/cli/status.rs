@@ -51,7 +51,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
     ending
 }
 
-fn show(client: &Client, timeout: Duration, heading: Option<(&'static str, String)>) -> Result<(), Stop> {
+fn show(
+    client: &Client,
+    timeout: Duration,
+    heading: Option<(&'static str, String)>,
+) -> Result<(), Stop> {
     let (health, info) = client.probe(timeout).map_err(Stop::Failed)?;
     let mut facts = Vec::from_iter(heading);
     facts.push(("health", health.as_str_name().to_owned()));

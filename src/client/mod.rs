@@ -21,6 +21,7 @@ mod daemons;
 mod error;
 mod grade;
 mod handle;
+mod lengths;
 #[cfg(feature = "cli")]
 mod probe;
 mod retry;
@@ -32,6 +33,7 @@ pub use builder::ClientBuilder;
 pub use error::{ClientError, Unanswered};
 pub use grade::{GradeOptions, RemoteTest, TestRun, Ungraded};
 pub use handle::Client;
+pub use lengths::{LengthsOptions, RemoteLengths};
 pub use solve::{RemoteAnswer, SolveOptions};
 pub use stream::{ReplyReceiver, RequestSender};
 

@@ -23,7 +23,9 @@ const MAX_SILENCE: Duration = Duration::from_secs(10);
 /// How long a daemon may be silent. A whole number of these make up `retry_for`.
 pub(super) fn longest_silence(retry_for: Duration) -> Duration {
     let parts = retry_for.div_duration_f64(MAX_SILENCE).ceil().max(1.0);
-    (retry_for / parts as u32).saturating_add(Duration::from_nanos(1)).clamp(MIN_SILENCE, MAX_SILENCE)
+    (retry_for / parts as u32)
+        .saturating_add(Duration::from_nanos(1))
+        .clamp(MIN_SILENCE, MAX_SILENCE)
 }
 
 /// The failures since the last answer.

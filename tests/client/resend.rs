@@ -1,10 +1,12 @@
 //! What the client does when a stream breaks.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::thread;
+use std::time::Instant;
 
-use crate::common::{Daemon, Signal};
+use crate::common::{Daemon, PATIENCE, Signal, wait_for};
 use crate::run::{Ended, SAMPLE, endless_case, run, tempter};
 
 #[test]
@@ -61,4 +63,61 @@ fn a_case_too_large_for_a_message_is_not_resent() {
     let ended = run(&["solve", "--server", &daemon.url()], input);
     ended.assert(1, &format!("{}: OutOfRange", daemon.url()));
     assert_eq!(ended.stdout, "YES\n");
+}
+
+/// The seconds in "gave up after 1.0s", which are the client's own count.
+fn seconds_before_giving_up(ended: &Ended) -> f64 {
+    let (_, rest) = ended.stderr.split_once("gave up after ").unwrap();
+    rest.split_once('s').unwrap().0.parse().unwrap()
+}
+
+#[test]
+fn a_stopped_daemon_is_given_up_on_at_its_first_silence() {
+    let daemon = Daemon::start("");
+    let arguments = ["solve", "--server", &daemon.url(), "--retry-for", "1s"];
+    let mut midway = tempter(&arguments).spawn().unwrap();
+    let mut answers = BufReader::new(midway.stdout.take().unwrap()).lines().map(Result::unwrap);
+    midway.stdin.as_ref().unwrap().write_all(b"1 2 1 SD\n").unwrap();
+    assert_eq!(answers.next().unwrap(), "YES");
+
+    daemon.signal(Signal::STOP);
+    wait_for("the daemon to stop", || {
+        fs::read_to_string(daemon.proc().join("stat")).unwrap().contains(") T ").then_some(())
+    });
+    let began = Instant::now();
+    midway.stdin.take().unwrap().write_all(b"1 2 1 SD\n").unwrap();
+    for ended in [run(&arguments, SAMPLE), Ended::of(midway)] {
+        ended.assert(1, "the daemon is silent");
+        let said = seconds_before_giving_up(&ended);
+        assert!(said >= 1.0 && began.elapsed() < PATIENCE / 3, "{ended:?}");
+    }
+}
+
+#[test]
+fn a_slow_case_is_no_silence() {
+    let daemon = Daemon::start("");
+    let arguments = ["solve", "--server", &daemon.url(), "--retry-for", "0s", "--time-limit", "2s"];
+    let ended = run(&arguments, endless_case());
+    ended.assert(3, "undecided: 1 of 1");
+    daemon.await_metric("calls_total", 1);
+}
+
+#[test]
+fn every_address_gets_its_share() {
+    let daemons = [(); 5].map(|()| Daemon::start("pool.workers = 1"));
+    let listed = [&daemons[0], &daemons[1], &daemons[2], &daemons[3]].map(Daemon::url).join(",");
+    let arguments = ["solve", "--server", &listed, "--server", &daemons[4].address];
+    assert_eq!(run(&arguments, "1 2 1 SD\n".repeat(50)).success(), "YES\n".repeat(50));
+    daemons.iter().for_each(|daemon| daemon.await_metric("cases_total", 10));
+}
+
+#[test]
+fn a_stopped_daemons_cases_go_to_another() {
+    let daemons = [(); 2].map(|()| Daemon::start("pool.workers = 1"));
+    daemons[0].signal(Signal::STOP);
+    let listed = daemons.each_ref().map(Daemon::url).join(",");
+    for jobs in ["1", "4"] {
+        let ended = run(&["solve", "--server", &listed, "--retry-for", "0s", "-j", jobs], SAMPLE);
+        assert_eq!(ended.success(), "NO\nYES\n");
+    }
 }

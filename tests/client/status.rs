@@ -37,3 +37,17 @@ fn a_silent_port_is_a_failure() {
     run(&["status", "--server", &address, "--timeout", "50ms"], "")
         .assert(1, "no reply within 50ms");
 }
+
+#[test]
+fn each_of_several_daemons_is_shown_and_must_be_serving() {
+    let daemons = ["pool.workers = 3", "pool.workers = 5"].map(Daemon::start);
+    let [first, second] = daemons.each_ref().map(Daemon::url);
+    let shown = run(&["status", "--server", &format!("{first},{second}")], "").success();
+    let (before, after) = shown.split_once(&format!("\nserver: {second}\n")).unwrap();
+    assert!(before.contains("workers: 3") && after.contains("workers: 5"), "{shown}");
+
+    daemons[0].signal(Signal::STOP);
+    let ended = run(&["status", "--server", &first, "--server", &second, "--timeout", "2s"], "");
+    ended.assert(1, &format!("{first}: "));
+    assert!(ended.stdout.contains("workers: 5"), "{ended:?}");
+}

@@ -80,7 +80,8 @@ fn solve_here(arguments: &Arguments) -> Result<(), Stop> {
 fn solve_at(client: &Client, arguments: &Arguments) -> Result<(), Stop> {
     let Arguments { input, rules, remote, .. } = arguments;
     let options = SolveOptions::default().with_time_limit(rules.time_limit);
-    let (requests, mut replies) = client.solve(options.with_walks(arguments.style() != Style::Plain));
+    let (requests, mut replies) =
+        client.solve(options.with_walks(arguments.style() != Style::Plain));
     let reading = Reading::start(input, rules, move |run| requests.send(run))?;
     let (mut received, mut answered, mut refusal) = (Vec::new(), 0, None);
     print_answers(arguments.style(), &reading, |into, patience| {

@@ -10,8 +10,8 @@ use std::time::Duration;
 use crate::cli::exit::{self, Stop};
 use crate::cli::input::Input;
 use crate::cli::options::Rules;
-use crate::maze::{Case, DoorRule};
 use crate::maze::text::{CaseReader, TextError};
+use crate::maze::{Case, DoorRule};
 
 /// How long to look for text after `0 0 0`. A terminal or a pipe may stay open for ever.
 const LOOK_FOR_LEFTOVERS: Duration = Duration::from_millis(500);

@@ -57,7 +57,8 @@ impl<'a> GradeCalls<'a> {
             }
 
             let asked = Instant::now();
-            let responses = self.call(batch.iter().map(|(run, _)| by_digest(run)).collect()).await?;
+            let responses =
+                self.call(batch.iter().map(|(run, _)| by_digest(run)).collect()).await?;
             let graded = batch.into_iter().zip(responses).map(async |((run, result), response)| {
                 let is_known = response.outcome() != Outcome::UnknownTest;
                 *result = Some(if is_known { response } else { self.upload(&run, asked).await? });
@@ -105,7 +106,8 @@ impl<'a> GradeCalls<'a> {
         if upload.outcome() == Outcome::JudgeError {
             return Ok(upload);
         }
-        let both = "the daemon does not keep the test (see its cache.memory), and with this output it";
+        let both =
+            "the daemon does not keep the test (see its cache.memory), and with this output it";
         Ok(self.too_large(both, input.len() + bytes(run)))
     }
 

@@ -25,7 +25,12 @@ impl RemoteTest {
     /// `input` is contest text that ends with `0 0 0`.
     pub fn new(input: impl Into<Vec<u8>>) -> Self {
         let input = input.into();
-        Self { digest: digest(&SHA256, &input), input, answer: Vec::new(), uploads: Mutex::default() }
+        Self {
+            digest: digest(&SHA256, &input),
+            input,
+            answer: Vec::new(),
+            uploads: Mutex::default(),
+        }
     }
 
     /// Adds the jury's answer file, which settles the cases that the solver leaves undecided.
