@@ -49,8 +49,11 @@ pub fn contest_text(bytes: &[u8]) {
     clean += "0 0 0\n";
     assert_eq!(cases, read(clean.as_bytes()));
 
-    match validate(bytes, Bounds { min_side: 1, max_side: 64, max_steps: u32::MAX }) {
-        Ok(()) => {
+    match validate(
+        bytes,
+        Bounds { min_side: 1, max_side: 64, max_steps: u32::MAX, ..Bounds::CONTEST },
+    ) {
+        Ok(_) => {
             assert_eq!(bytes, clean.as_bytes());
             assert!(TestFile::new(bytes, DoorRule::Exact, MAX_CELLS).all(|case| case.is_ok()));
         }

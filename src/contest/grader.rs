@@ -3,10 +3,14 @@
 use std::io::Read;
 
 use super::evidence::Finding;
-use super::token::{Token, read_token};
+#[cfg(feature = "cli")]
+use super::evidence::{describe_no, describe_yes};
+use super::token::{Token, read_line, read_token};
 use super::trusted::TrustedCases;
 use super::{Comparison, GradeError, Judgement, Outcome, Undecided};
 use crate::maze::text::Scanner;
+#[cfg(feature = "cli")]
+use crate::solver::Verdict;
 
 /// The most that a jury's message holds.
 const MOST_MESSAGE_BYTES: usize = 1024;
@@ -23,7 +27,7 @@ struct Mistake {
 impl Mistake {
     fn outcome(&self) -> Outcome {
         match self.token {
-            Token::Junk(_) => Outcome::FormatError,
+            Token::Junk(_) | Token::Spacing => Outcome::FormatError,
             _ => Outcome::WrongAnswer,
         }
     }
@@ -31,6 +35,7 @@ impl Mistake {
     fn message(&self, how: Comparison) -> String {
         let remark = match &self.token {
             Token::Junk(found) => &format!("{found} is neither YES nor NO"),
+            Token::Spacing => "each line must be one answer and a line feed, with no other space",
             Token::End if how.truncated => "the output is too long and was cut short",
             Token::End => "the output ends without an answer",
             Token::Answer { .. } if self.case.is_some() => "the answer is wrong",
@@ -59,7 +64,9 @@ pub(crate) struct Grader<O, A> {
     /// False once the output has ended or has shown a token that is no answer.
     is_reading: bool,
     answer_file: Option<Scanner<A>>,
+    trusts_answers: bool,
     how: Comparison,
+    is_spacing_exact: bool,
     cases: usize,
     passed: usize,
     first_mistake: Option<Mistake>,
@@ -76,7 +83,9 @@ impl<O: Read, A: Read> Grader<O, A> {
             output: Scanner::new(output),
             is_reading: true,
             answer_file: has_answers.then_some(answer_file),
+            trusts_answers: true,
             how,
+            is_spacing_exact: false,
             cases: 0,
             passed: 0,
             first_mistake: None,
@@ -97,7 +106,7 @@ impl<O: Read, A: Read> Grader<O, A> {
         if !self.is_reading {
             return Ok(());
         }
-        let token = read_token(&mut self.output, self.how);
+        let token = self.next_token();
         self.is_reading = matches!(token, Token::Answer { .. });
         if matches!(token, Token::Answer { is_yes } if is_yes == right_is_yes) {
             self.passed += 1;
@@ -112,11 +121,20 @@ impl<O: Read, A: Read> Grader<O, A> {
         Ok(())
     }
 
+    #[inline]
+    fn next_token(&mut self) -> Token {
+        if self.is_spacing_exact {
+            return read_line(&mut self.output, self.how);
+        }
+        read_token(&mut self.output, self.how)
+    }
+
     /// Whether the right answer is YES: by the solver if it knows, and else by the answer file.
     #[inline]
     fn settle(&mut self, finding: Finding, proof: impl Fn() -> String) -> Result<bool, GradeError> {
         let case = self.cases;
-        let Some(answer_file) = &mut self.answer_file else {
+        let has_a_say = self.trusts_answers || finding.is_yes().is_ok();
+        let Some(answer_file) = self.answer_file.as_mut().filter(|_| has_a_say) else {
             return finding.is_yes().map_err(|cause| Undecided { case, cause }.into());
         };
         match (read_token(answer_file, Comparison::default()), finding.is_yes()) {
@@ -143,7 +161,7 @@ impl<O: Read, A: Read> Grader<O, A> {
             }
         }
         if self.first_mistake.is_none() {
-            let token = read_token(&mut self.output, self.how);
+            let token = self.next_token();
             if self.how.truncated || !matches!(token, Token::End) {
                 self.first_mistake = Some(Mistake { token, case: None });
             }
@@ -162,5 +180,28 @@ impl<O: Read, A: Read> Grader<O, A> {
             None => format!("{message}{}", trusted.list(room)),
         };
         Ok(Judgement { outcome, passed, total, first_wrong_case, message, jury_message })
+    }
+}
+
+/// For grading while the test is being solved, with no key.
+#[cfg(feature = "cli")]
+impl<O: Read, A: Read> Grader<O, A> {
+    /// If not, the answer file is only checked, and an undecided case is an error all the same.
+    pub(crate) fn trusting_answers(self, trusts_answers: bool) -> Self {
+        Self { trusts_answers, ..self }
+    }
+
+    /// Whether each answer must be alone on its line, with no other white space.
+    pub(crate) fn with_exact_spacing(self, is_spacing_exact: bool) -> Self {
+        Self { is_spacing_exact, ..self }
+    }
+
+    /// Grades the next case, of which the solver said this.
+    pub(crate) fn grade_verdict(&mut self, verdict: &Verdict) -> Result<(), GradeError> {
+        self.grade(Finding::of(verdict), || match verdict {
+            Verdict::Yes(walk) => describe_yes(walk.steps(), walk.moves()),
+            Verdict::No(reason) => describe_no(reason),
+            Verdict::Stopped | Verdict::OutOfMemory => unreachable!("it has no proof to ask for"),
+        })
     }
 }

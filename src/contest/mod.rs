@@ -17,9 +17,11 @@ mod validate;
 
 #[cfg(feature = "cli")]
 pub(crate) use generate::{Generator, Size};
+#[cfg(feature = "cli")]
+pub(crate) use grader::Grader;
 pub use judgement::{Exhausted, GradeError, Judgement, Outcome, Undecided};
 pub use key::AnswerKey;
 pub use test_file::{TestError, TestFile};
 pub use token::Comparison;
 #[cfg(feature = "cli")]
-pub(crate) use validate::{Bounds, ValidationError, validate};
+pub(crate) use validate::{Bounds, BoundsHit, ValidationError, validate};

@@ -16,14 +16,29 @@ pub struct Comparison {
 }
 
 pub(super) enum Token {
-    Answer { is_yes: bool },
+    Answer {
+        is_yes: bool,
+    },
     Junk(Excerpt),
+    /// White space other than one line feed after each answer, where that is asked for.
+    Spacing,
     End,
 }
 
 /// As C's `isspace`, which is how judges split an output.
 fn is_space(letter: char) -> bool {
     matches!(letter, ' ' | '\t'..='\r')
+}
+
+/// As [`read_token`], for a token that must fill its line.
+pub(super) fn read_line(text: &mut Scanner<impl Read>, how: Comparison) -> Token {
+    if text.peek().is_some_and(is_space) {
+        return Token::Spacing;
+    }
+    match read_token(text, how) {
+        Token::Answer { .. } if text.next_if(|letter| letter == '\n').is_none() => Token::Spacing,
+        token => token,
+    }
 }
 
 pub(super) fn read_token(text: &mut Scanner<impl Read>, how: Comparison) -> Token {

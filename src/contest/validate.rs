@@ -9,17 +9,27 @@ use crate::maze::{CaseError, Maze, MazeBuilder};
 /// Three numbers of 32 bits, with room to show what is wrong with a longer line.
 const MOST_HEADER_BYTES: u32 = 64;
 
-/// The ranges of N, M and T, ends included. T starts at 1.
+/// The ranges of N, M, T and the number of cases, ends included. The last two start at 1.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
     pub(crate) min_side: u32,
     pub(crate) max_side: u32,
     pub(crate) max_steps: u32,
+    pub(crate) max_cases: u64,
 }
 
 impl Bounds {
-    /// 1 < N, M < 7 and 0 < T < 50.
-    pub(crate) const CONTEST: Self = Self { min_side: 2, max_side: 6, max_steps: 49 };
+    /// 1 < N, M < 7 and 0 < T < 50, in any number of cases.
+    pub(crate) const CONTEST: Self =
+        Self { min_side: 2, max_side: 6, max_steps: 49, max_cases: u64::MAX };
+}
+
+/// Whether a test has the least and the most value that a number of its headers may have.
+#[derive(Clone, Copy)]
+pub(crate) struct BoundsHit {
+    pub(crate) name: &'static str,
+    pub(crate) least: bool,
+    pub(crate) most: bool,
 }
 
 /// Why a test was not found valid.
@@ -56,19 +66,28 @@ pub(crate) enum Rule {
     EndsEarly(&'static str),
     #[error("a test must have at least one case")]
     NoCases,
+    #[error("a test may have at most {0} cases")]
+    TooManyCases(u64),
     #[error("nothing may follow the final 0 0 0")]
     Leftovers,
 }
 
 /// Reads the whole test in flat memory.
-pub(crate) fn validate(source: impl BufRead, bounds: Bounds) -> Result<(), ValidationError> {
+pub(crate) fn validate(
+    source: impl BufRead,
+    bounds: Bounds,
+) -> Result<[BoundsHit; 3], ValidationError> {
+    let mut hits = ["N", "M", "T"].map(|name| BoundsHit { name, least: false, most: false });
     let mut lines = Lines { source, number: 0, bytes: Vec::new() };
-    loop {
+    for cases_before in 0.. {
         let header = lines.next(MOST_HEADER_BYTES, "the final 0 0 0")?;
         if header == "0 0 0" {
             break;
         }
-        let (rows, columns) = check_header(&header, bounds).map_err(at(lines.number))?;
+        if cases_before == bounds.max_cases {
+            return Err(at(lines.number)(Rule::TooManyCases(bounds.max_cases)));
+        }
+        let (rows, columns) = check_header(&header, bounds, &mut hits).map_err(at(lines.number))?;
         check_maze(&mut lines, rows, columns)?;
     }
     if lines.number == 1 {
@@ -77,7 +96,7 @@ pub(crate) fn validate(source: impl BufRead, bounds: Bounds) -> Result<(), Valid
     if !lines.source.fill_buf()?.is_empty() {
         return Err(at(lines.number + 1)(Rule::Leftovers));
     }
-    Ok(())
+    Ok(hits)
 }
 
 fn at<E: Into<Rule>>(line: u64) -> impl Fn(E) -> ValidationError {
@@ -85,13 +104,24 @@ fn at<E: Into<Rule>>(line: u64) -> impl Fn(E) -> ValidationError {
 }
 
 /// Gives N and M.
-fn check_header(header: &str, bounds: Bounds) -> Result<(u32, u32), Rule> {
+fn check_header(
+    header: &str,
+    bounds: Bounds,
+    hits: &mut [BoundsHit; 3],
+) -> Result<(u32, u32), Rule> {
     let [rows, columns, steps] = header.split(' ').collect::<Vec<_>>()[..] else {
         return Err(Rule::Header(header.chars().collect()));
     };
-    let side = |name, word| check_number(name, word, bounds.min_side, bounds.max_side);
-    let size = (side("N", rows)?, side("M", columns)?);
-    check_number("T", steps, 1, bounds.max_steps)?;
+    let mut check = |place: usize, word, least, most| {
+        let hit = &mut hits[place];
+        check_number(hit.name, word, least, most).inspect(|&number| {
+            hit.least |= number == least;
+            hit.most |= number == most;
+        })
+    };
+    let Bounds { min_side, max_side, max_steps, .. } = bounds;
+    let size = (check(0, rows, min_side, max_side)?, check(1, columns, min_side, max_side)?);
+    check(2, steps, 1, max_steps)?;
     Ok(size)
 }
 

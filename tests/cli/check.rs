@@ -1,17 +1,19 @@
-//! `tempter check`, under both protocols.
+//! `tempter check`, under the testlib and ICPC protocols.
 
 use std::fs;
 use std::io::{self, Read};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
 use crate::run::{Ended, SAMPLE, endless_case, feed, tempter};
 
 /// A judge's working folder, with the sample as `in` and its answers as `ans`.
-struct Folder(TempDir);
+pub(crate) struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("in", SAMPLE);
         folder.write("ans", "NO\nYES\n");
@@ -19,19 +21,23 @@ impl Folder {
         folder
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), bytes).unwrap();
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
     }
 
-    fn check_with(&self, arguments: &str, stdin: impl Read + Send) -> Ended {
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn check_with(&self, arguments: &str, stdin: impl Read + Send) -> Ended {
         feed(tempter(&["check"]).args(arguments.split_whitespace()).current_dir(&self.0), stdin)
     }
 
-    fn check(&self, arguments: &str, output: impl AsRef<[u8]>) -> Ended {
+    pub(crate) fn check(&self, arguments: &str, output: impl AsRef<[u8]>) -> Ended {
         self.write("out", &output);
         self.check_with(arguments, output.as_ref())
     }
@@ -155,14 +161,110 @@ fn nor_does_a_fault_in_how_it_was_called() {
         "--unknown in out",
         "--door ajar in out",
         "missing out",
-        "in missing",
         "in feedback",
         "in out missing",
         "in out ans missing/report",
         "--icpc in ans",
         "--icpc in ans missing",
-        "--icpc in ans feedback space_change_sensitive",
+        "--icpc in ans feedback no_such_flag",
+        "--icpc --protocol cms in ans out",
+        "--protocol hustoj in out",
     ] {
         assert_testlib(&folder.check(arguments, "YES YES"), 3);
     }
+}
+
+#[test]
+fn a_missing_output_is_the_contestants_fault_unless_the_test_is_bad() {
+    let folder = Folder::new();
+    assert_testlib(&folder.check("in missing ans", ""), 2);
+    folder.write("in", "1 2 1 SD");
+    assert_testlib(&folder.check("in missing", ""), 3);
+}
+
+#[test]
+fn a_report_never_overwrites_an_output() {
+    let folder = Folder::new();
+    let utf16: Vec<_> = "\u{feff}NO YES".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, third) in [
+        ("c", &b"NO\nYES\n"[..]),
+        ("c", b"  no yes done"),
+        ("c", b"Case 1: NO\r\nCase 2: YES\r\n"),
+        ("c", &utf16),
+        ("c.out", b"Segmentation fault\n"),
+    ] {
+        for (name, text) in [("a.out", &b"NO YES"[..]), ("b.out", b"NO YES"), (name, third)] {
+            folder.write(name, text);
+        }
+        folder.check(&format!("in a.out b.out {name}"), "").assert(3, "tempter grade");
+        assert_eq!(fs::read(folder.path(name)).unwrap(), third);
+    }
+    folder.check("in a.out b.out c.out d.out", "").assert(3, "tempter grade");
+    folder.check("in out ans in", "NO YES").assert(3, "also INPUT");
+    assert_eq!(folder.read("in"), SAMPLE);
+}
+
+#[test]
+fn a_report_overwrites_an_empty_file_or_an_earlier_report() {
+    let folder = Folder::new();
+    folder.write("jury.out", "NO YES");
+    folder.write("report.out", "");
+    for (output, code) in [("NO YES x", 2), ("YES", 1), ("NO", 1), ("NO YES", 0), ("x", 2)] {
+        folder.write("team.out", output);
+        let ended = folder.check("in team.out jury.out report.out", "");
+        assert_testlib(&ended, code);
+        assert!(ended.stderr.ends_with(&folder.read("report.out")));
+    }
+}
+
+#[test]
+fn the_jurys_answer_settles_an_undecided_case_on_request() {
+    let folder = Folder::new();
+    folder.write("in", format!("1 2 1 SD {} 0 0 0", endless_case()));
+    folder.write("ans", "YES NO");
+    let trusting = "--time-limit 20ms --trust-answers in out ans";
+    folder.check(trusting, "YES NO").assert(0, "on trust: case 2");
+    folder.check(trusting, "YES YES").assert(1, "expected NO, by the jury's answer file");
+    folder.check("--time-limit 20ms in out ans", "YES NO").assert(3, "case 2 is undecided");
+    folder.write("ans", "NO NO");
+    folder.check(trusting, "NO NO").assert(3, "answer file ans: case 1");
+}
+
+fn check_in_address_space(folder: &Folder, mebibytes: usize) -> Ended {
+    let script =
+        format!("ulimit -v {} && exec \"$0\" check --time-limit 60s in out", mebibytes << 10);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_tempter")]).current_dir(folder.path(""));
+    Ended::of(shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+/// The least that the sample can be checked in, which depends on the build.
+fn least_address_space() -> usize {
+    let folder = Folder::new();
+    folder.write("out", "NO YES");
+    let script = "m=8; until (ulimit -v $((m * 1024)) && exec \"$0\" check in out) >&2; do
+        m=$((m + 2)); [ $m -lt 512 ] || exit 1; done; echo $m";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_tempter")]).current_dir(folder.path(""));
+    String::from_utf8(shell.output().unwrap().stdout).unwrap().trim().parse().unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_small_address_space_is_a_judge_error_and_holds_any_number_of_cases() {
+    let (folder, least) = (Folder::new(), least_address_space());
+    let floor = (".".repeat(1000) + "\n").repeat(998);
+    let ends = ".".repeat(999);
+    folder.write("in", format!("1000 1000 500000\nS{ends}\n{floor}{ends}D\n0 0 0\n"));
+    folder.write("out", "YES");
+    check_in_address_space(&folder, least + 2).assert(3, "ran out of memory");
+    for more in [8, 16, 32, 64] {
+        let ended = check_in_address_space(&folder, least + more);
+        assert_testlib(&ended, if ended.code == 0 { 0 } else { 3 });
+    }
+    assert_testlib(&check_in_address_space(&folder, least + 1024), 0);
+
+    folder.write("in", "1 2 1 SD\n".repeat(2_000_000) + "0 0 0");
+    folder.write("out", "YES\n".repeat(2_000_000));
+    assert_testlib(&check_in_address_space(&folder, least + 4), 0);
 }

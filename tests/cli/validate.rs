@@ -71,3 +71,20 @@ fn its_own_failures_are_not_findings() {
     run(&["validate", "--icpc", "missing"], "").assert(3, "FAIL missing: No such file");
     run(&["validate", "--icpc", "--max-side", "many"], SAMPLE).assert(3, "FAIL bad usage");
 }
+
+#[test]
+fn the_number_of_cases_can_be_limited() {
+    run(&["validate", "--max-cases", "2"], SAMPLE).success();
+    run(&["validate", "--max-cases", "1"], SAMPLE).assert(3, "line 6: a test may have at most 1");
+}
+
+#[test]
+fn it_takes_the_flags_that_polygon_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "validate --max-side 4 --testset tests --group 1 --testOverviewLogFileName log \
+                 --testMarkupFileName markup --testCase 1 --testCaseFileName case";
+    let flags: Vec<_> = flags.split_whitespace().collect();
+    feed(tempter(&flags).current_dir(&folder), "2 4 1\nSD..\n....\n0 0 0\n".as_bytes()).success();
+    let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
+    assert_eq!(log, "\"N\": min-value-hit\n\"M\": max-value-hit\n\"T\": min-value-hit\n");
+}

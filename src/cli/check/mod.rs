@@ -1,108 +1,86 @@
-//! `tempter check`: grades one output as a testlib checker or an ICPC output validator.
+//! `tempter check`: grades one output, in the protocol of the judge that calls it.
 
+mod cms;
+mod grading;
+mod hustoj;
 mod icpc;
+mod report;
 mod testlib;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use clap::ValueEnum;
 
 use super::exit;
-use super::options::{Rules, TestlibLabels};
-use crate::contest::{AnswerKey, Comparison, Judgement, Outcome, TestFile};
-use crate::pool::thread_cpu_time;
-use crate::solver::{Limits, Solver};
+use super::options::TestlibLabels;
+use grading::Grading;
+pub(super) use testlib::respell;
 
-/// Grade a contestant's output, as a testlib checker or an ICPC output validator
+/// Grade one contestant's output, as a judge's checker
 #[derive(clap::Args)]
 #[command(override_usage = "\
 tempter check [OPTIONS] INPUT OUTPUT [ANSWER [REPORT [-appes]]]
-       tempter check [OPTIONS] --icpc INPUT ANSWER FEEDBACK_DIR [case_sensitive] < OUTPUT")]
+       tempter check [OPTIONS] --protocol icpc INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT
+       tempter check [OPTIONS] --protocol hustoj|cms INPUT ANSWER OUTPUT
+       tempter check [OPTIONS] --protocol qduoj INPUT OUTPUT")]
 #[command(after_help = "\
-Exits 0 if accepted, 1 for a wrong answer and 2 for a format error; with --icpc, 42 if accepted
-and 43 if not. 3 is a fault of the jury's or the checker's.
+By default it exits 0 if accepted, 1 for a wrong answer and 2 for a format error. In every protocol,
+3 is a fault of the jury's or the checker's. To grade several outputs, use `tempter grade`.
 
 Example:
-  ./solution < 1.in > 1.out; tempter check 1.in 1.out")]
+  ./solution < 1.in > 1.out; tempter check --explain 1.in 1.out")]
 pub(super) struct Arguments {
     /// The protocol's own arguments, as above
     #[arg(value_name = "ARGUMENT", required = true)]
     words: Vec<PathBuf>,
-    /// Speak the ICPC protocol, as DOMjudge and Kattis do
-    #[arg(long)]
+    /// Whose argument order, exit codes and output to use
+    #[arg(long, value_name = "NAME", default_value = "testlib", ignore_case = true)]
+    #[arg(default_value_if("icpc", "true", "icpc"))]
+    protocol: Protocol,
+    /// The same as --protocol icpc
+    #[arg(long, conflicts_with = "protocol")]
     icpc: bool,
-    /// Do not take `No` for `NO`
-    #[arg(long)]
-    case_sensitive: bool,
     /// Write REPORT as testlib's XML; testlib's own spelling, -appes, works too
     #[arg(long)]
     appes: bool,
     #[command(flatten)]
-    rules: Rules,
+    grading: Grading,
     #[command(flatten)]
     labels: TestlibLabels,
 }
 
-pub(super) use testlib::respell;
+#[derive(Clone, Copy, ValueEnum)]
+enum Protocol {
+    /// Polygon, Codeforces and others; exits 0, 1 or 2
+    Testlib,
+    /// DOMjudge, Kattis and BAPCtools; exits 42 or 43
+    #[value(aliases = ["kattis", "domjudge"])]
+    Icpc,
+    /// HUSTOJ; exits 0 or 1
+    Hustoj,
+    /// CMS; prints the score and exits 0
+    Cms,
+    /// QingdaoU; exits 0 or 1
+    #[value(alias = "qingdaou")]
+    Qduoj,
+}
 
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
+    let Arguments { words, grading, .. } = arguments;
     // A judge goes by how standard error begins, so even a panic must begin it with FAIL.
     panic::set_hook(Box::new(|panic| _ = exit::judge_failure(panic)));
-    let protocol = if arguments.icpc { icpc::run } else { testlib::run };
-    match panic::catch_unwind(AssertUnwindSafe(|| protocol(arguments))) {
+    let speak = || match arguments.protocol {
+        Protocol::Testlib => testlib::run(words, grading, arguments.appes),
+        Protocol::Icpc => icpc::run(words, grading),
+        Protocol::Hustoj => hustoj::run(words, grading),
+        Protocol::Cms => cms::run(words, grading),
+        Protocol::Qduoj => hustoj::run_as_qduoj(words, grading),
+    };
+    match panic::catch_unwind(AssertUnwindSafe(speak)) {
         Ok(Ok(code)) => code,
         Ok(Err(error)) => exit::judge_failure(format_args!("{error:#}")),
         Err(_) => exit::judge_failure("the checker has a bug"),
     }
-}
-
-/// The files of one grading.
-struct Grading<'a> {
-    input: &'a Path,
-    answer: Option<&'a Path>,
-    case_sensitive: bool,
-    rules: &'a Rules,
-}
-
-impl Grading<'_> {
-    /// Fails only for a fault that is not the contestant's.
-    fn grade(&self, output: impl Read) -> anyhow::Result<Judgement> {
-        let key = self.solve().with_context(|| format!("input file {}", self.input.display()))?;
-        if let Some(answer) = self.answer {
-            check_answer(&key, answer)
-                .with_context(|| format!("answer file {}", answer.display()))?;
-        }
-        let how = Comparison { case_sensitive: self.case_sensitive, truncated: false };
-        key.grade(output, how).context("the output")
-    }
-
-    /// On this thread, since a judge's sandbox may allow no other.
-    fn solve(&self) -> anyhow::Result<AnswerKey> {
-        let rules = self.rules;
-        let limits = Limits::default().with_memory(rules.memory_limit);
-        let (mut solver, mut key) = (Solver::new(), AnswerKey::default());
-        for case in TestFile::new(File::open(self.input)?, rules.door_rule(), rules.max_cells) {
-            let started = thread_cpu_time();
-            let has_time = || thread_cpu_time() - started < rules.local_time_limit();
-            let case = case?;
-            key.push(&case, &solver.solve_while(&case, limits, has_time).verdict);
-            key.first_undecided().map_or(Ok(()), Err)?;
-        }
-        Ok(key)
-    }
-}
-
-/// An empty file says nothing, which is how to do without one where the protocol wants a name.
-fn check_answer(key: &AnswerKey, path: &Path) -> anyhow::Result<()> {
-    let mut answer = BufReader::new(File::open(path)?);
-    if answer.fill_buf()?.is_empty() {
-        return Ok(());
-    }
-    let judgement = key.grade(answer, Comparison::default())?;
-    ensure!(judgement.outcome == Outcome::Accepted, judgement.jury_message);
-    Ok(())
 }

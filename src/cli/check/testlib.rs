@@ -1,13 +1,15 @@
 //! testlib's protocol: the verdict is the exit code, and the first words on standard error.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use super::{Arguments, Grading};
+use super::grading::{Grading, Jury};
+use super::report;
 use crate::cli::exit;
 use crate::contest::Outcome;
 
@@ -16,41 +18,42 @@ pub(in crate::cli) fn respell(word: OsString) -> OsString {
     if word.eq_ignore_ascii_case("-appes") { "--appes".into() } else { word }
 }
 
-pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (input, output, rest) = match arguments.words.as_slice() {
+pub(super) fn run(words: &[PathBuf], grading: &Grading, is_xml: bool) -> anyhow::Result<ExitCode> {
+    let (input, output, rest) = match words {
         [input, output, rest @ ..] if rest.len() <= 2 => (input, output, rest),
-        _ => bail!("bad usage: expected INPUT OUTPUT [ANSWER [REPORT]]"),
+        _ => bail!("bad usage: expected INPUT OUTPUT [ANSWER [REPORT]]; {}", report::USE_GRADE),
     };
-    let &Arguments { case_sensitive, ref rules, .. } = arguments;
-    let grading = Grading { input, answer: rest.first().map(AsRef::as_ref), case_sensitive, rules };
-    let judgement = File::open(output)
-        .with_context(|| format!("output file {}", output.display()))
-        .and_then(|output| grading.grade(output));
+    if let Some(report) = rest.get(1) {
+        report::ensure_expendable(report, &words[..3])?;
+    }
+    let jury = Jury { input, answer: rest.first().map(AsRef::as_ref) };
+    let judgement = grading.grade_file(jury, output);
 
-    let (verdict, comment) = match &judgement {
-        Ok(judgement) => (Verdict::of(judgement.outcome), judgement.jury_message.clone()),
+    let (signal, comment) = match &judgement {
+        Ok(judgement) => (Signal::of(judgement.outcome), judgement.jury_message.clone()),
         Err(error) => (FAIL, format!("{error:#}")),
     };
     if let Some(path) = rest.get(1) {
         let line = exit::one_line(&comment);
-        let report = if arguments.appes { verdict.xml(line.trim_end()) } else { line };
+        let report = if is_xml { signal.xml(line.trim_end()) } else { line };
         fs::write(path, report).with_context(|| format!("report file {}", path.display()))?;
     }
     // DMOJ shows standard output to the contestant.
     let _ = writeln!(io::stdout(), "{}", judgement?.message);
-    exit::say(format_args!("{} {comment}", verdict.prefix));
-    Ok(verdict.code.into())
+    exit::say(format_args!("{} {comment}", signal.prefix));
+    Ok(signal.code.into())
 }
 
-struct Verdict {
+/// How testlib tells each outcome.
+struct Signal {
     code: u8,
     prefix: &'static str,
     xml_name: &'static str,
 }
 
-const FAIL: Verdict = Verdict { code: 3, prefix: "FAIL", xml_name: "fail" };
+const FAIL: Signal = Signal { code: 3, prefix: "FAIL", xml_name: "fail" };
 
-impl Verdict {
+impl Signal {
     fn of(outcome: Outcome) -> Self {
         let (code, prefix, xml_name) = match outcome {
             Outcome::Accepted => (0, "ok", "accepted"),

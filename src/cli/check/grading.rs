@@ -1,0 +1,137 @@
+//! The work behind every protocol. It takes a case at a time, so its memory does not grow with the
+//! test, and stays on this thread, since a judge's sandbox may allow no other.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{self, ErrorKind, Read};
+use std::iter;
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+
+use crate::cli::options::Rules;
+use crate::contest::{Comparison, GradeError, Grader, Judgement, Outcome, TestFile};
+use crate::pool::thread_cpu_time;
+use crate::solver::{Limits, Solver};
+
+/// The flags that mean the same in every protocol.
+#[derive(clap::Args)]
+pub(super) struct Grading {
+    /// Do not take `No` for `NO`
+    #[arg(long)]
+    case_sensitive: bool,
+    /// Let ANSWER settle the cases that the solver leaves undecided
+    #[arg(long)]
+    trust_answers: bool,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+/// The jury's files.
+#[derive(Clone, Copy)]
+pub(super) struct Jury<'a> {
+    pub(super) input: &'a Path,
+    pub(super) answer: Option<&'a Path>,
+}
+
+/// What a protocol's own arguments ask for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Strictness {
+    pub(super) letter_case: bool,
+    pub(super) spacing: bool,
+}
+
+impl Grading {
+    /// As in testlib, a file that the contestant's program never wrote is the contestant's fault.
+    pub(super) fn grade_file(&self, jury: Jury, output: &Path) -> anyhow::Result<Judgement> {
+        match File::open(output) {
+            Ok(output) => self.grade(jury, output, Strictness::default()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let mut judgement = self.grade(jury, io::empty(), Strictness::default())?;
+                judgement.outcome = Outcome::FormatError;
+                judgement.message = "there is no output file".into();
+                judgement.jury_message = format!("output file {}: {error}", output.display());
+                Ok(judgement)
+            }
+            Err(error) => Err(error).context(format!("output file {}", output.display())),
+        }
+    }
+
+    /// Fails only for a fault that is not the contestant's.
+    pub(super) fn grade(
+        &self,
+        jury: Jury,
+        output: impl Read,
+        strictness: Strictness,
+    ) -> anyhow::Result<Judgement> {
+        let rules = &self.rules;
+        let input = File::open(jury.input).with_context(|| jury.input_name())?;
+        let answer: Box<dyn Read> = match jury.answer {
+            Some(path) => Box::new(File::open(path).with_context(|| jury.answer_name())?),
+            None => Box::new(io::empty()),
+        };
+        let case_sensitive = self.case_sensitive || strictness.letter_case;
+        let how = Comparison { case_sensitive, truncated: false };
+        let mut grader = Grader::new(output, answer, how)
+            .map_err(|error| jury.blame(error))?
+            .trusting_answers(self.trust_answers)
+            .with_exact_spacing(strictness.spacing);
+
+        let limits = Limits::default().with_memory(memory_on_offer(rules.memory_limit));
+        let mut solver = Solver::new();
+        let mut cases = TestFile::new(input, rules.door_rule(), rules.max_cells)
+            .map(|case| case.with_context(|| jury.input_name()));
+        while let Some(case) = cases.next().transpose()? {
+            let verdict = solver.solve_while(&case, limits, self.stopwatch()).verdict;
+            if let Err(error) = grader.grade_verdict(&verdict) {
+                // A broken test explains a wrong answer file, so it is the one to report.
+                cases.try_for_each(|case| case.map(drop))?;
+                return Err(jury.blame(error));
+            }
+        }
+        grader.finish().map_err(|error| jury.blame(error))
+    }
+
+    /// Says whether one case has time left. Most cases never ask, and so never read the clock.
+    fn stopwatch(&self) -> impl FnMut() -> bool + use<> {
+        let (limit, mut started) = (self.rules.local_time_limit(), None);
+        move || {
+            let now = thread_cpu_time();
+            now - *started.get_or_insert(now) < limit
+        }
+    }
+}
+
+impl Jury<'_> {
+    fn input_name(self) -> String {
+        format!("input file {}", self.input.display())
+    }
+
+    fn answer_name(self) -> String {
+        format!("answer file {}", self.answer.unwrap_or(Path::new("")).display())
+    }
+
+    fn blame(self, error: GradeError) -> anyhow::Error {
+        match error {
+            GradeError::Undecided(undecided) => anyhow!("{}: {undecided}", self.input_name()),
+            GradeError::BadAnswer(cause) => anyhow!("{}: {cause}", self.answer_name()),
+            GradeError::ReadAnswer(cause) => anyhow!("{}: {cause}", self.answer_name()),
+            GradeError::ReadOutput(_) => error.into(),
+        }
+    }
+}
+
+/// The memory limit, lowered to fit a judge's limit on address space, under which a failed
+/// allocation would abort the process. It asks the allocator, since a sandbox may have no `/proc`.
+fn memory_on_offer(wanted: usize) -> usize {
+    // Vectors set aside up to twice what they hold, and the maze and its walk lie outside the limit.
+    let fits = |&bytes: &usize| {
+        let mut probe = Vec::<u8>::new();
+        let fits = probe.try_reserve_exact(bytes.saturating_mul(2).saturating_add(2 << 20)).is_ok();
+        black_box(probe);
+        fits
+    };
+    iter::successors(Some(wanted), |&bytes| (bytes > 0).then_some(bytes / 8 * 7))
+        .find(fits)
+        .unwrap_or(0)
+}
