@@ -4,6 +4,7 @@ mod check;
 mod generate;
 mod help;
 mod mistakes;
+mod protocols;
 mod run;
 mod solve;
 mod validate;

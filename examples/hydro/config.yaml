@@ -1,0 +1,4 @@
+checker_type: kattis
+checker: checker.cc
+judge_extra_files:
+  - tempter
