@@ -18,6 +18,9 @@ pub mod client;
 #[cfg(feature = "cli")]
 mod config;
 mod contest;
+mod explain;
+#[cfg(any(test, fuzzing))]
+pub mod forgery;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod maze;

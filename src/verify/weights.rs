@@ -9,9 +9,9 @@ use super::marks::Marks;
 use super::meter::Meter;
 
 /// The coefficients of the corridors that a walk uses sum to at most `limit`.
-struct Inequality {
-    terms: Vec<(u32, i8)>,
-    limit: i128,
+pub(super) struct Inequality {
+    pub(super) terms: Vec<(u32, i8)>,
+    pub(super) limit: i128,
 }
 
 /// A length that no walk passes. It is negative only if there is no walk.
@@ -110,7 +110,11 @@ impl Weighing<'_> {
 }
 
 /// Each cut's row. It is built on the region's real border, whatever the cut lists.
-fn inequalities(network: &Network, cuts: &[Cut], meter: &mut Meter) -> Checked<Vec<Inequality>> {
+pub(super) fn inequalities(
+    network: &Network,
+    cuts: &[Cut],
+    meter: &mut Meter,
+) -> Checked<Vec<Inequality>> {
     const USED: u32 = 1;
     const UNUSED: u32 = 0;
     let mut rows = meter.list(cuts.len())?;

@@ -1,0 +1,217 @@
+//! Follows the checker through a certificate, and puts each conclusion in words and marks.
+
+use super::counting;
+use super::lengths::{self, Neighbours, some_of};
+use super::picture::{Mark, Picture};
+use super::reach::Reach;
+use super::words::count;
+use crate::maze::{Case, DoorRule, Walk};
+use crate::solver::{Limits, Solver, Wanted};
+use crate::verify::certificate::Argument;
+use crate::verify::{Certificate, CertificateError, Checker, Conclusion};
+
+/// The most bytes of [`Explanation::line`].
+const LINE_BYTES: usize = 400;
+/// What the solver may spend on the lengths that walks do have: some tens of milliseconds.
+const SURVEY_NODES: u64 = 1 << 20;
+
+/// Why a case is a NO.
+pub(crate) struct Explanation {
+    /// One for each argument that ruled out a length. Only a periodic door has several.
+    clauses: Vec<String>,
+    /// Whole sentences that go on from the line.
+    pub(crate) details: Vec<String>,
+    pub(crate) picture: Picture,
+}
+
+impl Explanation {
+    /// Fails as [`Certificate::check_while`] does, so only a sound certificate is explained.
+    pub(crate) fn new(
+        case: &Case,
+        certificate: &Certificate,
+        memory: usize,
+        mut keep_going: impl FnMut() -> bool,
+    ) -> Result<Self, CertificateError> {
+        let mut checker = Checker::new(case, memory, &mut keep_going)?;
+        let mut narrator = Narrator::new(case);
+        checker.follow(certificate, |checker, argument, conclusion| {
+            narrator.hear(checker, argument, conclusion);
+        })?;
+        drop(checker);
+        narrator.survey(memory, keep_going)?;
+        Ok(narrator.finish())
+    }
+
+    /// Words that can follow "NO, because", with no full stop.
+    pub(crate) fn line(&self) -> String {
+        let whole = self.clauses.join("; ");
+        match self.clauses.last() {
+            Some(last) if whole.len() > LINE_BYTES => {
+                format!("{last}; other arguments rule out the other multiples of T")
+            }
+            _ => whole,
+        }
+    }
+}
+
+struct Narrator<'a> {
+    case: &'a Case,
+    told: Explanation,
+    /// Cells were dropped as too far for a walk of this many steps, so later conclusions do not
+    /// hold for longer walks.
+    horizon: Option<u32>,
+    /// The lengths that the last clause ruled out, unless a count that the picture shows did.
+    uncounted: Option<Vec<u32>>,
+}
+
+impl<'a> Narrator<'a> {
+    fn new(case: &'a Case) -> Self {
+        let picture = Picture::of_walk(case.maze(), &Walk::default());
+        let told = Explanation { clauses: Vec::new(), details: Vec::new(), picture };
+        Self { case, told, horizon: None, uncounted: None }
+    }
+
+    fn hear(&mut self, checker: &Checker, argument: &Argument, conclusion: &Conclusion) {
+        if matches!(argument, Argument::Blocks | Argument::Near) {
+            self.mark_dropped_cells(checker, argument);
+        }
+        let struck: Vec<_> =
+            checker.lengths.iter().copied().filter(|&length| !conclusion.allows(length)).collect();
+        if struck.is_empty() {
+            return;
+        }
+        let (maze, steps) = (self.case.maze(), struck[0]);
+        // The picture and the details belong to the last clause.
+        self.mark(|_| Some(Mark::Usable));
+        let Explanation { picture, details, .. } = &mut self.told;
+        details.clear();
+        (picture.is_checkered, picture.walk) = (false, Walk::default());
+        let walk = if self.horizon.is_some() { "walk over the usable cells" } else { "walk" };
+        let clause = match conclusion {
+            Conclusion::Parity(parity) => {
+                picture.is_checkered = true;
+                let (colours, kind) = if *parity == 0 {
+                    ("the same colour", "even")
+                } else {
+                    ("different colours", "odd")
+                };
+                format!(
+                    "each step changes the checkerboard colour, and S and D have {colours}, so every walk has an {kind} number of steps"
+                )
+            }
+            Conclusion::AtLeast(shortest) => {
+                picture.walk = Reach::of(maze).shortest_walk();
+                format!("even the shortest walk has {shortest} steps")
+            }
+            Conclusion::Chain { blocks, .. } if !blocks.is_empty() => {
+                counting::shortfall(steps, blocks, checker, picture, details)
+            }
+            Conclusion::AtMost(most) => format!(
+                "a walk needs a way into and out of each cell, and so no {walk} has more than {}",
+                count(*most, "step")
+            ),
+            Conclusion::Residues { modulus, shortest } => {
+                lengths::residues(&struck, *modulus, shortest, walk)
+            }
+            Conclusion::Listed(listing) => {
+                let is_told = |length| self.horizon.is_none_or(|horizon| length <= horizon);
+                let has = |length| listing.has(length).filter(|_| is_told(length));
+                let clause = Neighbours::of(steps, maze.cells() as u32, has).clause(&struck);
+                clause.unwrap_or_else(|| {
+                    format!(
+                        "a table of the possible lengths shows no walk of {} steps",
+                        some_of(&struck)
+                    )
+                })
+            }
+            _ => self.no_walk(&struck),
+        };
+        self.told.clauses.push(clause);
+        let is_count = matches!(argument, Argument::Parity | Argument::Distance | Argument::Blocks);
+        self.uncounted = (!is_count).then_some(struck);
+    }
+
+    fn no_walk(&mut self, struck: &[u32]) -> String {
+        let maze = self.case.maze();
+        let reach = Reach::of(maze);
+        if reach.includes(maze.door()) {
+            return format!("trying every way shows that no walk has {} steps", some_of(struck));
+        }
+        self.mark(|position| (!reach.includes(position)).then_some(Mark::WalledOff));
+        "walls part S from D".into()
+    }
+
+    fn mark_dropped_cells(&mut self, checker: &Checker, argument: &Argument) {
+        let reach = Reach::of(self.case.maze());
+        // What is a dead end only once the far cells are gone is itself too far.
+        let is_far = *argument == Argument::Near || self.horizon.is_some();
+        self.mark(|position| match checker.cells.usable[checker.cells.at(position) as usize] {
+            true => None,
+            false if !reach.includes(position) => Some(Mark::WalledOff),
+            false => Some(if is_far { Mark::TooFar } else { Mark::DeadEnd }),
+        });
+        if self.told.picture.marked(Mark::TooFar) > 0 && *argument == Argument::Near {
+            self.horizon = checker.lengths.last().copied();
+        }
+    }
+
+    /// Offers `choose` each floor cell that is usable so far.
+    fn mark(&mut self, choose: impl Fn((usize, usize)) -> Option<Mark>) {
+        let (maze, picture) = (self.case.maze(), &mut self.told.picture);
+        for row in 0..maze.rows() {
+            for position in (0..maze.columns()).map(|column| (row, column)) {
+                if picture.mark(position).is_usable()
+                    && maze.is_open(position)
+                    && let Some(mark) = choose(position)
+                {
+                    picture.set_mark(position, mark);
+                }
+            }
+        }
+    }
+
+    /// A search or a linear program is no reason that a person can follow. The lengths that walks
+    /// do have say more, so they are told instead where the solver finds them quickly.
+    fn survey(
+        &mut self,
+        memory: usize,
+        mut keep_going: impl FnMut() -> bool,
+    ) -> Result<(), CertificateError> {
+        let (Some(struck), maze) = (self.uncounted.take(), self.case.maze()) else { return Ok(()) };
+        let limits = Limits::default().with_nodes(SURVEY_NODES).with_memory(memory);
+        let mut goes_on = true;
+        let lengths = Solver::new().lengths_while(maze, Wanted::Every, limits, |_| {
+            goes_on = keep_going();
+            goes_on
+        });
+        if !goes_on {
+            return Err(CertificateError::Stopped);
+        }
+        let has = |length| lengths.has(length as usize);
+        let neighbours = Neighbours::of(struck[0], maze.cells() as u32, has);
+        if let (Some(clause), Some(last)) =
+            (neighbours.clause(&struck), self.told.clauses.last_mut())
+        {
+            *last = clause;
+        }
+        if let (Some(_), Some(walk)) = (neighbours.longest(), lengths.walk()) {
+            self.told.picture.walk = walk.clone();
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Explanation {
+        let (maze, steps) = (self.case.maze(), self.case.steps());
+        // The checker leaves out the later openings that no walk could last for.
+        if self.case.door_rule() == DoorRule::Periodic && steps % 2 == 1 {
+            let (start, door, cells) = (maze.start(), maze.door(), maze.cells() as u64);
+            if (start.0 + start.1 + door.0 + door.1).is_multiple_of(2)
+                && 2 * u64::from(steps) >= cells
+            {
+                let twice = 2 * u64::from(steps);
+                self.told.clauses.push(format!("the maze has too few cells for {twice} steps"));
+            }
+        }
+        self.told
+    }
+}

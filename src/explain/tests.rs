@@ -1,0 +1,121 @@
+//! The words and pictures of each kind of argument.
+
+use super::{Explanation, Picture};
+use crate::maze::{Case, DoorRule, Maze, Move};
+use crate::verify::certificate::{Argument, Certificate};
+
+fn explain_by(rows: &str, steps: u32, rule: DoorRule, last: Argument) -> Explanation {
+    let maze = Maze::from_rows(&rows.split(' ').collect::<Vec<_>>()).unwrap();
+    let counting = [Argument::Parity, Argument::Distance, Argument::Blocks, Argument::Near];
+    let certificate = Certificate::new([&counting[..], &[Argument::Blocks, last]].concat());
+    let case = Case::new(maze, steps, rule).unwrap();
+    Explanation::new(&case, &certificate, 1 << 24, || true).unwrap()
+}
+
+fn explain(rows: &str, steps: u32) -> Explanation {
+    explain_by(rows, steps, DoorRule::Exact, Argument::Search)
+}
+
+#[track_caller]
+fn assert_told(told: Explanation, line: &str, picture: &[&str]) {
+    assert_eq!(told.line(), line);
+    let drawn = told.picture.to_string();
+    assert_eq!(drawn.lines().map(|line| &line[2..]).collect::<Vec<_>>(), picture);
+}
+
+#[test]
+fn parity_shows_the_checkerboard() {
+    assert_told(
+        explain(".S. ..D", 3),
+        "each step changes the checkerboard colour, and S and D have the same colour, so every walk has an even number of steps",
+        &["* S *", "o * D", "(o light, as S is   * dark)"],
+    );
+}
+
+#[test]
+fn distance_shows_the_shortest_walk_or_what_is_walled_off() {
+    assert_told(explain("SXD ...", 2), "even the shortest walk has 4 steps", &["S X D", "└───┘"]);
+    assert_told(
+        explain("SX. .XD", 3),
+        "walls part S from D",
+        &["S X /", ". X D", "(/ walled off from S)"],
+    );
+}
+
+#[test]
+fn too_few_cells_says_which_are_lost() {
+    assert_told(
+        explain("S.D", 4),
+        "a walk of 4 steps needs 5 cells, and only 3 are open",
+        &["S . D"],
+    );
+    assert_told(
+        explain(".XS.X. ....DX", 7),
+        "a walk of 7 steps needs 8 cells, and only 5 of the 9 open ones are usable (1 is walled off and 3 are in a dead end)",
+        &["- X S . X /", "- - . . D X", "(/ walled off from S   - dead end)"],
+    );
+}
+
+#[test]
+fn colours_are_counted() {
+    assert_told(
+        explain(".S. ... .D.", 8),
+        "a walk of 8 steps alternates between 5 light cells and 4 dark, but 4 light and 5 dark are usable",
+        &["* S *", "o * o", "* D *", "(o light, as S is   * dark)"],
+    );
+}
+
+#[test]
+fn colours_are_counted_between_bottlenecks() {
+    let told = explain("...XX... S......D ...XX...", 17);
+    assert_eq!(
+        told.details[0],
+        "After row 2, column 1 (light) and up to row 2, column 3 (light) lie 3 light cells and 5 dark, of which a walk can take at most 6."
+    );
+    assert_eq!(told.details.len(), 2);
+    assert!(told.line().ends_with("at least 4 of the 20 usable cells and has at most 15 steps"));
+    assert!(told.picture.to_string().contains("S * ! * o ! o D"));
+}
+
+#[test]
+fn a_gap_is_told_by_far_cells_or_by_the_lengths_that_walks_have() {
+    let told = explain("S.... .XXX. D....", 6);
+    assert_told(
+        told,
+        "a walk of 6 steps needs 7 cells, and only 3 of the 12 open ones are usable (9 are too far out of the way)",
+        &["S ~ ~ ~ ~", ". X X X ~", "D ~ ~ ~ ~", "(~ too far out of the way)"],
+    );
+    let gap = explain("S.... .X.X. ..... .X.X. ....D", 10);
+    assert_eq!(gap.line(), "no walk has 10 steps, though walks of 8 and of 12 steps exist");
+    let past = explain(".S.. .D..", 7);
+    assert_eq!(past.line(), "the longest walk has 5 steps");
+    assert_eq!(past.picture.walk.steps(), 5);
+}
+
+#[test]
+fn a_periodic_door_gets_a_clause_for_each_argument() {
+    let told = explain_by("S.... .X.X. ..... .X.X. ....D", 7, DoorRule::Periodic, Argument::Search);
+    assert!(
+        told.line()
+            .ends_with("steps; no walk has 14 steps, though walks of 12 and of 16 steps exist")
+    );
+    let told = explain_by("S.D", 3, DoorRule::Periodic, Argument::Search);
+    assert!(told.line().ends_with("even number of steps; the maze has too few cells for 6 steps"));
+}
+
+#[test]
+fn a_false_certificate_is_not_explained() {
+    let case = Case::new(Maze::from_rows(&["S.D"]).unwrap(), 2, DoorRule::Exact).unwrap();
+    let certificate = Certificate::new(vec![Argument::Parity]);
+    assert!(Explanation::new(&case, &certificate, 1 << 20, || true).is_err());
+}
+
+#[test]
+fn svg_has_the_walls_the_walk_and_its_caption_as_text() {
+    let maze = Maze::from_rows(&["SXXD", "...."]).unwrap();
+    let walk = [Move::Down, Move::Right, Move::Right, Move::Right, Move::Up].into_iter().collect();
+    let svg = Picture::of_walk(&maze, &walk).svg("a <b> & c").to_string();
+    for piece in [r#"d="M1 0.5h2""#, r#"d="M0.5 0.5v1h3v-1""#, ">a &lt;b> &amp; c<"] {
+        assert!(svg.contains(piece), "{piece} in {svg}");
+    }
+}
