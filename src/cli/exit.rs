@@ -21,6 +21,11 @@ pub(super) enum Stop {
 }
 
 impl Stop {
+    /// After an error in starting a thread.
+    pub(super) fn starting(error: io::Error) -> Self {
+        Self::Failed(format!("cannot start a thread: {error}"))
+    }
+
     /// After an error in writing to standard output.
     pub(super) fn writing(error: io::Error) -> Self {
         match error.kind() {

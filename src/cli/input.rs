@@ -11,6 +11,10 @@ pub(super) struct Input {
 }
 
 impl Input {
+    pub(super) fn at(path: &Path) -> Self {
+        Self { file: Some(path.into()) }
+    }
+
     /// What to call it in a message.
     pub(super) fn name(&self) -> String {
         self.path().map_or("standard input".into(), |path| path.display().to_string())

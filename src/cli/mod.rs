@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod batch;
 mod check;
 mod completions;
 mod exit;
@@ -8,9 +9,11 @@ mod input;
 mod options;
 mod remote;
 mod serve;
+mod show;
 mod solve;
 mod status;
 mod validate;
+mod verify;
 
 use std::env;
 use std::process::ExitCode;
@@ -35,6 +38,7 @@ struct Arguments {
 enum Command {
     Serve(serve::Arguments),
     Solve(solve::Arguments),
+    Verify(verify::Arguments),
     Status(status::Arguments),
     Check(check::Arguments),
     Validate(validate::Arguments),
@@ -56,6 +60,7 @@ pub fn run() -> ExitCode {
     match command {
         Command::Serve(arguments) => exit::report(serve::run(arguments)),
         Command::Solve(arguments) => exit::report(solve::run(&arguments)),
+        Command::Verify(arguments) => exit::report(verify::run(&arguments)),
         Command::Status(arguments) => exit::report(status::run(&arguments)),
         Command::Check(arguments) => check::run(&arguments),
         Command::Validate(arguments) => validate::run(&arguments),

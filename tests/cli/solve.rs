@@ -97,6 +97,7 @@ fn json_gives_the_walk_or_the_reason_and_the_cost() {
         for cost in ["queue_us", "wall_us", "cpu_us", "nodes"] {
             assert!(record.as_object_mut().unwrap().remove(cost).unwrap().is_number());
         }
+        assert!(record.as_object_mut().unwrap().remove("engines").unwrap().is_object());
     }
     let expected = [
         json!({"case": 1, "verdict": "YES", "path": "LL", "reason": null}),

@@ -1,67 +1,96 @@
-//! An answer as text.
+//! An answer in the form that the flags ask for.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use serde::Serialize;
 
-use super::explain::explain;
-use crate::pool::Solved;
+use super::answered::Answered;
+use super::arguments::Arguments;
+use crate::cli::batch::{Output, UsageKeys};
+use crate::cli::exit::{self, Stop};
+use crate::cli::show::Shown;
 use crate::rpc::proto;
 use crate::solver::Verdict;
+use crate::verify::Certificate;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
-    Plain,
-    Json,
-    Explained,
+/// Prints an answer with its case's number, and says whether the case is decided.
+pub(super) fn printer(
+    arguments: &Arguments,
+) -> impl FnMut(u64, &Answered, &mut Output) -> Result<bool, Stop> {
+    let mut is_first = true;
+    move |number, answered, out| {
+        if !std::mem::take(&mut is_first) && arguments.explain {
+            writeln!(out).map_err(Stop::writing)?;
+        }
+        match (&answered.verdict, &answered.certificate) {
+            (Err(cause), _) => exit::say(format_args!("tempter: case {number}: {cause}")),
+            (_, Some(Err(cause))) if arguments.certificate => {
+                exit::say(format_args!("tempter: warning: case {number}: {cause}"));
+            }
+            _ => {}
+        }
+        write(arguments, number, answered, out).map_err(Stop::writing)?;
+        Ok(matches!(answered.verdict, Ok(Verdict::Yes(_) | Verdict::No(_))))
+    }
 }
 
-impl Style {
-    pub(super) fn print(self, solved: &Solved, out: &mut impl Write) -> io::Result<()> {
-        match (self, &solved.verdict) {
-            (Self::Plain, Ok(Verdict::Yes(_))) => out.write_all(b"YES\n"),
-            (Self::Plain, Ok(Verdict::No(_))) => out.write_all(b"NO\n"),
-            (Self::Plain, _) => out.write_all(b"UNKNOWN\n"),
-            (Self::Json, _) => {
-                serde_json::to_writer(&mut *out, &Record::of(solved))?;
-                out.write_all(b"\n")
-            }
-            (Self::Explained, _) => explain(solved, out),
-        }
+fn write(
+    arguments: &Arguments,
+    number: u64,
+    answered: &Answered,
+    out: &mut Output,
+) -> io::Result<()> {
+    let certificate = answered.certificate.as_ref().and_then(|made| made.as_ref().ok());
+    if arguments.json {
+        let record = Record::new(number, answered, arguments.certificate.then_some(certificate));
+        serde_json::to_writer(&mut *out, &record)?;
+        out.write_all(b"\n")
+    } else if arguments.explain || arguments.svg {
+        let verdict = answered.verdict.as_ref().map_err(|cause| cause.escape_debug());
+        let shown =
+            Shown::new(number, &answered.case, verdict, certificate, arguments.check_limits());
+        if arguments.svg { shown.write_svg(out) } else { shown.write_text(out) }
+    } else {
+        out.write_all(match answered.verdict {
+            Ok(Verdict::Yes(_)) => b"YES\n",
+            Ok(Verdict::No(_)) => b"NO\n",
+            _ => b"UNKNOWN\n",
+        })
     }
 }
 
 /// A line of `--json`. The verdicts and reasons are the proto's, without their prefixes.
 #[derive(Serialize)]
-struct Record {
+struct Record<'a> {
     case: u64,
     verdict: &'static str,
     path: Option<String>,
     reason: Option<&'static str>,
-    queue_us: f64,
-    wall_us: f64,
-    cpu_us: f64,
-    nodes: u64,
+    #[serde(flatten)]
+    usage: UsageKeys,
+    /// Absent unless it is asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certificate: Option<Option<&'a Certificate>>,
 }
 
-impl Record {
-    fn of(Solved { tag, verdict, usage, .. }: &Solved) -> Self {
-        let (path, reason) = match verdict {
-            Ok(Verdict::Yes(walk)) => (Some(walk.to_string()), None),
-            Ok(Verdict::No(reason)) => (None, Some(proto::Reason::from(*reason))),
-            _ => (None, None),
+impl<'a> Record<'a> {
+    fn new(case: u64, answered: &Answered, certificate: Option<Option<&'a Certificate>>) -> Self {
+        let (verdict, path, reason) = match &answered.verdict {
+            Ok(Verdict::Yes(walk)) => (proto::Verdict::Yes, Some(walk.to_string()), None),
+            Ok(Verdict::No(reason)) => {
+                (proto::Verdict::No, None, Some(proto::Reason::from(*reason)))
+            }
+            Ok(Verdict::Stopped) => (proto::Verdict::TimeLimitExceeded, None, None),
+            Ok(Verdict::OutOfMemory) => (proto::Verdict::MemoryLimitExceeded, None, None),
+            Err(_) => (proto::Verdict::InternalError, None, None),
         };
-        let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
         Self {
-            case: tag + 1,
-            verdict: proto::Verdict::from(verdict).as_str_name().trim_start_matches("VERDICT_"),
+            case,
+            verdict: verdict.as_str_name().trim_start_matches("VERDICT_"),
             path,
             reason: reason.map(|reason| reason.as_str_name().trim_start_matches("REASON_")),
-            queue_us: micros(usage.queue_time),
-            wall_us: micros(usage.wall_time),
-            cpu_us: micros(usage.cpu_time),
-            nodes: usage.nodes,
+            usage: UsageKeys::new(&answered.usage, answered.engines.iter()),
+            certificate,
         }
     }
 }

@@ -11,28 +11,49 @@ use crate::cli::exit::{self, Stop};
 use crate::cli::input::Input;
 use crate::cli::options::Rules;
 use crate::maze::text::{CaseReader, TextError};
-use crate::maze::{Case, DoorRule};
+use crate::maze::{Case, DoorRule, Maze};
 
 /// How long to look for text after `0 0 0`. A terminal or a pipe may stay open for ever.
 const LOOK_FOR_LEFTOVERS: Duration = Duration::from_millis(500);
 
-/// A case, after the line of its header.
-type Entry = (u64, Case);
+/// What a command makes of each case of the text.
+pub(in crate::cli) trait Item: Sized {
+    fn read(reader: &mut CaseReader<impl Read>) -> Option<Result<Self, TextError>>;
+}
+
+impl Item for Case {
+    fn read(reader: &mut CaseReader<impl Read>) -> Option<Result<Self, TextError>> {
+        reader.next()
+    }
+}
+
+impl Item for Maze {
+    fn read(reader: &mut CaseReader<impl Read>) -> Option<Result<Self, TextError>> {
+        reader.next_maze()
+    }
+}
+
+/// Items, each after the line of its header.
+type Entries<T> = Vec<(u64, T)>;
 
 /// The thread's progress, and how it ended.
-pub(super) struct Reading {
+pub(in crate::cli) struct Reading {
     name: String,
+    /// The number of the one case that is wanted.
+    pub(super) only: Option<u64>,
     cases: Arc<AtomicU64>,
-    ending: mpsc::Receiver<Result<(), TextError>>,
+    /// How many cases were read, wanted or not.
+    ending: mpsc::Receiver<Result<u64, TextError>>,
     leftovers: mpsc::Receiver<u64>,
 }
 
 impl Reading {
     /// `submit` is dropped after the last run, and may return false to stop the reading.
-    pub(super) fn start(
+    pub(in crate::cli) fn start<T: Item>(
         input: &Input,
         rules: &Rules,
-        mut submit: impl FnMut(Vec<Entry>) -> bool + Send + 'static,
+        only: Option<u64>,
+        mut submit: impl FnMut(Entries<T>) -> bool + Send + 'static,
     ) -> Result<Self, Stop> {
         let name = input.name();
         let source = input.open().map_err(|error| Stop::Failed(format!("{name}: {error}")))?;
@@ -40,17 +61,18 @@ impl Reading {
         let (found_leftovers, leftovers) = mpsc::channel();
         let cases = Arc::new(AtomicU64::new(0));
         let count = Arc::clone(&cases);
-        let submit = move |run: Vec<Entry>| {
+        let submit = move |run: Entries<T>| {
             count.fetch_add(run.len() as u64, Ordering::Relaxed);
             submit(run)
         };
         let (door_rule, max_cells) = (rules.door_rule(), rules.max_cells);
-        let job = Job { name: name.clone(), door_rule, max_cells, ended, found_leftovers };
+        let reader =
+            ReaderThread { name: name.clone(), door_rule, max_cells, only, ended, found_leftovers };
         thread::Builder::new()
             .name("reader".into())
-            .spawn(move || job.read(source, submit))
-            .map_err(super::cannot_start)?;
-        Ok(Self { name, cases, ending, leftovers })
+            .spawn(move || reader.read(source, submit))
+            .map_err(Stop::starting)?;
+        Ok(Self { name, only, cases, ending, leftovers })
     }
 
     /// How many have been handed on.
@@ -62,7 +84,13 @@ impl Reading {
     pub(super) fn finish(&self) -> Result<(), Stop> {
         let name = &self.name;
         match self.ending.recv() {
-            Ok(Ok(())) => {}
+            Ok(Ok(count)) => match self.only {
+                Some(number) if count < number => {
+                    let cause = format!("there is no case {number}; the cases end after {count}");
+                    return Err(Stop::Refused(format!("{name}: {cause}")));
+                }
+                _ => {}
+            },
             Ok(Err(TextError::Io(error))) => return Err(Stop::Failed(format!("{name}: {error}"))),
             Ok(Err(flaw)) => return Err(Stop::Refused(format!("{name}: {flaw}"))),
             Err(_) => return Err(Stop::Failed(format!("{name}: the reader has a bug"))),
@@ -79,21 +107,23 @@ impl Reading {
     }
 }
 
-struct Job {
+struct ReaderThread {
     name: String,
     door_rule: DoorRule,
     max_cells: usize,
-    ended: mpsc::Sender<Result<(), TextError>>,
+    only: Option<u64>,
+    ended: mpsc::Sender<Result<u64, TextError>>,
     found_leftovers: mpsc::Sender<u64>,
 }
 
-impl Job {
-    fn read(self, source: impl Read, submit: impl FnMut(Vec<Entry>) -> bool) {
+impl ReaderThread {
+    fn read<T: Item>(self, source: impl Read, submit: impl FnMut(Entries<T>) -> bool) {
         let outbox = RefCell::new(Outbox { run: Vec::new(), submit: Some(submit) });
         let source = Flushing { source, outbox: &outbox };
         let mut reader = CaseReader::new(source, self.door_rule, self.max_cells);
+        let mut count = 0;
         let ending = loop {
-            let case = reader.next();
+            let case = T::read(&mut reader);
             if let Some(title) = reader.take_title() {
                 exit::say(format_args!("tempter: note: {}: {title}", self.name));
             }
@@ -102,10 +132,16 @@ impl Job {
             }
             match case {
                 Some(Ok(case)) => {
-                    outbox.borrow_mut().run.push((reader.header_line(), case));
+                    count += 1;
+                    if self.only.is_none_or(|number| number == count) {
+                        outbox.borrow_mut().run.push((reader.header_line(), case));
+                    }
+                    if self.only == Some(count) {
+                        break Ok(count);
+                    }
                 }
                 Some(Err(error)) => break Err(error),
-                None => break Ok(()),
+                None => break Ok(count),
             }
         };
         outbox.borrow_mut().close();
@@ -120,12 +156,12 @@ impl Job {
 }
 
 /// Cases that are read and not yet handed on.
-struct Outbox<F> {
-    run: Vec<Entry>,
+struct Outbox<T, F> {
+    run: Entries<T>,
     submit: Option<F>,
 }
 
-impl<F: FnMut(Vec<Entry>) -> bool> Outbox<F> {
+impl<T, F: FnMut(Entries<T>) -> bool> Outbox<T, F> {
     /// False if nobody wants more cases.
     fn flush(&mut self) -> bool {
         let run = std::mem::take(&mut self.run);
@@ -140,12 +176,12 @@ impl<F: FnMut(Vec<Entry>) -> bool> Outbox<F> {
 
 /// Flushes the outbox before each read, since any read may wait. So a run is bounded by what one
 /// read brings, and no case is held up by input that has yet to come.
-struct Flushing<'a, R, F> {
+struct Flushing<'a, R, T, F> {
     source: R,
-    outbox: &'a RefCell<Outbox<F>>,
+    outbox: &'a RefCell<Outbox<T, F>>,
 }
 
-impl<R: Read, F: FnMut(Vec<Entry>) -> bool> Read for Flushing<'_, R, F> {
+impl<R: Read, T, F: FnMut(Entries<T>) -> bool> Read for Flushing<'_, R, T, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !self.outbox.borrow_mut().flush() {
             return Err(io::Error::other("nobody is left to solve the cases"));
