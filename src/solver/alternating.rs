@@ -83,6 +83,10 @@ impl Alternating {
         self.met.iter().for_each(|&cell| self.met_in[cell as usize] = BARREN);
     }
 
+    pub(super) fn is_closed_off(&self, cell: Cell) -> bool {
+        self.met_in[cell as usize] == BARREN
+    }
+
     #[inline]
     fn meet(&mut self, cell: Cell, from: Side) -> bool {
         let is_new = self.met_in[cell as usize] < self.search;

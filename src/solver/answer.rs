@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::EngineNodes;
+use super::{EngineNodes, LeftOut};
 use crate::maze::Walk;
+use crate::verify::Certificate;
 
 /// A verdict and the work that it took.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +14,9 @@ pub struct Answer {
     pub verdict: Verdict,
     /// Search nodes, and the other engines' work in units of about the same cost.
     pub nodes: u64,
+    /// With a NO, if [`Limits::with_certificate`](super::Limits::with_certificate) asked for it: the
+    /// proof, or why it is left out.
+    pub certificate: Option<Result<Certificate, LeftOut>>,
     pub(crate) engines: EngineNodes,
 }
 
@@ -67,6 +71,24 @@ pub enum Reason {
     Combined,
     /// A daemon gave a reason that this release does not know. The solver never gives it.
     Unknown,
+}
+
+impl Reason {
+    /// Whether an argument of this kind against one length holds against all longer ones.
+    pub(super) fn covers_longer(self) -> bool {
+        use Reason::{
+            ColourCount, DegreeBound, LinearBound, LongestWalk, TooFewCells, Unreachable,
+        };
+        matches!(
+            self,
+            Unreachable | TooFewCells | ColourCount | DegreeBound | LongestWalk | LinearBound
+        )
+    }
+
+    /// The reason for a periodic door's lengths, given this one for the first and `later` for others.
+    pub(super) fn and_for_longer(self, later: Self) -> Self {
+        if self == later || self.covers_longer() { self } else { Self::Combined }
+    }
 }
 
 impl fmt::Display for Reason {

@@ -1,9 +1,23 @@
-//! Counts work and memory, so that runs repeat, and asks the caller now and then whether to go on.
+//! Counts work and memory, so that runs are deterministic, and asks the caller now and then whether to go on.
 
 use super::EngineNodes;
 
 /// Nodes between two calls of the caller's watch: about a hundred microseconds.
 const POLL_INTERVAL: u64 = 4096;
+/// The watch is also asked whenever the memory held passes the most that it was told by this much.
+const MEMORY_STEP: usize = 256 << 10;
+
+/// Says whether a run is to go on. It may block for long, which pauses the run.
+pub(crate) trait Watch {
+    /// `memory_held` is in bytes, and includes what is about to be allocated.
+    fn keep_going(&mut self, memory_held: usize) -> bool;
+}
+
+impl<F: FnMut() -> bool> Watch for F {
+    fn keep_going(&mut self, _: usize) -> bool {
+        self()
+    }
+}
 
 /// Why an engine returned without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,22 +39,29 @@ pub(super) struct Budget<'a> {
     next_poll: u64,
     turn_ends: u64,
     limit: u64,
+    memory: usize,
     spare_memory: usize,
+    /// The part of the spare memory that a certificate takes. No scope gives it back.
+    set_aside: usize,
+    most_told: usize,
     engines: EngineNodes,
-    keep_going: &'a mut dyn FnMut() -> bool,
+    watch: &'a mut dyn Watch,
 }
 
 impl<'a> Budget<'a> {
-    pub(super) fn new(limit: u64, memory: usize, keep_going: &'a mut dyn FnMut() -> bool) -> Self {
+    pub(super) fn new(limit: u64, memory: usize, watch: &'a mut dyn Watch) -> Self {
         Self {
             spent: 0,
             next_mark: limit.min(POLL_INTERVAL),
             next_poll: POLL_INTERVAL,
             turn_ends: u64::MAX,
             limit,
+            memory,
             spare_memory: memory,
+            set_aside: 0,
+            most_told: 0,
             engines: EngineNodes::default(),
-            keep_going,
+            watch,
         }
     }
 
@@ -108,8 +129,28 @@ impl<'a> Budget<'a> {
 
     /// Claims memory, before it is allocated, until the enclosing [`Budget::scope`] ends.
     pub(super) fn hold(&mut self, bytes: usize) -> Run<()> {
-        self.spare_memory = self.spare_memory.checked_sub(bytes).ok_or(Halt::OutOfMemory)?;
-        Ok(())
+        if bytes > self.spare_memory.saturating_sub(self.set_aside) {
+            return Err(Halt::OutOfMemory);
+        }
+        self.spare_memory -= bytes;
+        if self.held().saturating_sub(self.most_told) >= MEMORY_STEP { self.ask() } else { Ok(()) }
+    }
+
+    /// Claims memory for a certificate, if it is spare and at least half is left to the engines.
+    pub(super) fn set_aside(&mut self, bytes: usize) -> bool {
+        let fits = self.set_aside + bytes <= self.spare_memory.min(self.memory / 2);
+        self.set_aside += if fits { bytes } else { 0 };
+        fits
+    }
+
+    /// Gives back memory claimed by [`Budget::set_aside`].
+    pub(super) fn put_back(&mut self, bytes: usize) {
+        self.set_aside -= bytes;
+    }
+
+    /// Charges for the work of another part of the crate between two of its polls.
+    pub(super) fn spend_interval(&mut self) -> Run<()> {
+        self.spend(POLL_INTERVAL as usize + 1)
     }
 
     /// Gives back memory claimed by [`Budget::hold`].
@@ -129,6 +170,16 @@ impl<'a> Budget<'a> {
         result
     }
 
+    fn held(&self) -> usize {
+        self.memory.saturating_sub(self.spare_memory) + self.set_aside
+    }
+
+    #[cold]
+    fn ask(&mut self) -> Run<()> {
+        self.most_told = self.most_told.max(self.held());
+        if self.watch.keep_going(self.held()) { Ok(()) } else { Err(Halt::Stopped) }
+    }
+
     fn end_turn_at(&mut self, mark: u64) {
         self.turn_ends = mark;
         self.next_mark = self.next_poll.min(self.turn_ends).min(self.limit);
@@ -140,9 +191,7 @@ impl<'a> Budget<'a> {
             return Err(Halt::Stopped);
         }
         if self.spent > self.next_poll {
-            if !(self.keep_going)() {
-                return Err(Halt::Stopped);
-            }
+            self.ask()?;
             self.next_poll = self.spent + POLL_INTERVAL;
             self.end_turn_at(self.turn_ends);
         }

@@ -7,6 +7,7 @@ mod bounds;
 mod branch_and_cut;
 mod branch_dp;
 mod budget;
+mod certify;
 mod construct;
 mod cover;
 mod dfs;
@@ -22,31 +23,42 @@ mod techniques;
 mod tests;
 
 pub use answer::{Answer, Reason, Verdict};
+pub(crate) use budget::Watch;
+pub use certify::LeftOut;
 pub(crate) use engine_nodes::EngineNodes;
 pub use lengths::{Completion, LengthRange, Lengths, LengthsProgress, Wanted};
 
 use std::cell::Cell;
 
 use budget::{Budget, Halt, Run};
+use certify::Transcript;
 use target::Target;
 use techniques::Techniques;
 
-use crate::maze::{Case, Maze, Walk};
+use crate::maze::{Case, DoorRule, Maze, Walk};
+use crate::verify::certificate::Argument;
+use crate::verify::{Certificate, CertificateError};
+
+/// A case with this T never ends, so that a test can hold a worker whatever the solver can decide.
+#[cfg(feature = "test-hooks")]
+const ENDLESS_STEPS: u32 = 4_010_101_010;
 
 /// A walk, or the argument that there is none.
-type Proof = Result<Walk, Reason>;
+type Decision = Result<Walk, Reason>;
 
-/// What one case may use. Both are counted by the solver, so runs repeat.
+/// What one case may use. Both are counted by the solver, so runs are deterministic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     nodes: u64,
     memory: usize,
+    certificate: bool,
+    verification: bool,
 }
 
 impl Default for Limits {
     /// Any number of nodes, and 512 MiB.
     fn default() -> Self {
-        Self { nodes: u64::MAX, memory: 512 << 20 }
+        Self { nodes: u64::MAX, memory: 512 << 20, certificate: false, verification: false }
     }
 }
 
@@ -62,6 +74,19 @@ impl Limits {
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
+    }
+
+    /// Whether a NO is to come with its [`Answer::certificate`]. The search stays the same.
+    #[must_use]
+    pub fn with_certificate(self, certificate: bool) -> Self {
+        Self { certificate, ..self }
+    }
+
+    /// Whether a NO must pass the certificate checker before it is given. Checking counts against
+    /// both limits. A NO whose certificate is [left out](LeftOut) becomes [`Verdict::OutOfMemory`].
+    #[must_use]
+    pub fn with_verification(self, verification: bool) -> Self {
+        Self { verification, ..self }
     }
 }
 
@@ -89,24 +114,48 @@ impl Solver {
     ///
     /// # Panics
     ///
-    /// If the checker rejects a walk that an engine found, which would be a bug.
+    /// If the checker rejects a walk or a certificate that an engine made, which would be a bug.
     pub fn solve_while(
         &mut self,
         case: &Case,
         limits: Limits,
         mut keep_going: impl FnMut() -> bool,
     ) -> Answer {
-        let mut budget = Budget::new(limits.nodes, limits.memory, &mut keep_going);
-        let verdict = match self.prove(case, &mut budget) {
-            Ok(Ok(walk)) => match walk.check(case) {
-                Ok(()) => Verdict::Yes(walk),
+        self.solve_watched(case, limits, &mut keep_going)
+    }
+
+    /// As [`Solver::solve_while`], telling `watch` of the memory held.
+    pub(crate) fn solve_watched(
+        &mut self,
+        case: &Case,
+        limits: Limits,
+        watch: &mut dyn Watch,
+    ) -> Answer {
+        let mut budget = Budget::new(limits.nodes, limits.memory, watch);
+        let mut transcript = Transcript::new(limits.certificate || limits.verification);
+        let mut certificate = None;
+        let decision = self.decide(case, &mut transcript, &mut budget);
+        let verdict = decision.and_then(|decision| match decision {
+            Ok(walk) => match walk.check(case) {
+                Ok(()) => Ok(Verdict::Yes(walk)),
                 Err(fault) => panic!("the checker rejected the solver's walk: {fault}"),
             },
-            Ok(Err(reason)) => Verdict::No(reason),
-            Err(Halt::OutOfMemory) => Verdict::OutOfMemory,
-            Err(Halt::Stopped | Halt::TurnOver) => Verdict::Stopped,
-        };
-        Answer { verdict, nodes: budget.spent(), engines: budget.take_engine_nodes() }
+            Err(reason) => {
+                let spare_memory = limits.memory - transcript.bytes();
+                let written = transcript.into_certificate();
+                if let Some(written) = written.as_ref().filter(|_| limits.verification) {
+                    let written = written.as_ref().map_err(|_| Halt::OutOfMemory)?;
+                    verify(written, case, spare_memory, &mut budget)?;
+                }
+                certificate = written.filter(|_| limits.certificate);
+                Ok(Verdict::No(reason))
+            }
+        });
+        let verdict = verdict.unwrap_or_else(|halt| match halt {
+            Halt::OutOfMemory => Verdict::OutOfMemory,
+            Halt::Stopped | Halt::TurnOver => Verdict::Stopped,
+        });
+        Answer { verdict, nodes: budget.spent(), certificate, engines: budget.take_engine_nodes() }
     }
 
     /// Works out which lengths the walks through `maze` can have, or as much of that as `limits`
@@ -139,21 +188,79 @@ impl Solver {
         mut keep_going: impl FnMut(LengthsProgress) -> bool,
     ) -> Lengths {
         let progress = Cell::default();
-        let mut keep_going = || keep_going(progress.get());
-        let mut budget = Budget::new(limits.nodes, limits.memory, &mut keep_going);
-        strategy::lengths(maze, wanted, self.techniques, &mut self.failures, &progress, &mut budget)
+        self.lengths_watched(maze, wanted, limits, &mut || keep_going(progress.get()), &progress)
     }
 
-    fn prove(&mut self, case: &Case, budget: &mut Budget) -> Run<Proof> {
+    /// As [`Solver::lengths_while`], telling `watch` of the memory held.
+    pub(crate) fn lengths_watched(
+        &mut self,
+        maze: &Maze,
+        wanted: Wanted,
+        limits: Limits,
+        watch: &mut dyn Watch,
+        progress: &Cell<LengthsProgress>,
+    ) -> Lengths {
+        let mut budget = Budget::new(limits.nodes, limits.memory, watch);
+        strategy::lengths(maze, wanted, self.techniques, &mut self.failures, progress, &mut budget)
+    }
+
+    fn decide(
+        &mut self,
+        case: &Case,
+        transcript: &mut Transcript,
+        budget: &mut Budget,
+    ) -> Run<Decision> {
+        #[cfg(feature = "test-hooks")]
+        while case.steps() == ENDLESS_STEPS {
+            budget.spend(1)?;
+            std::hint::spin_loop();
+        }
         let target = match Target::of(case) {
             Ok(target) => target,
             Err(reason) => return Ok(Err(reason)),
         };
-        if self.techniques.has(Techniques::BITBOARD)
-            && let Some(proof) = bitboard::solve(case.maze(), target, &mut self.failures, budget)?
+        let decision = if self.techniques.has(Techniques::BITBOARD)
+            && let Some(decision) =
+                bitboard::solve(case.maze(), target, &mut self.failures, budget)?
         {
-            return Ok(proof);
-        }
-        strategy::solve(case.maze(), target, self.techniques, budget)
+            transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
+            decision
+        } else {
+            strategy::solve(case.maze(), target, self.techniques, transcript, budget)?
+        };
+        // A periodic door's first openings may have fallen to parity or distance instead.
+        let is_later = target.least() > case.steps() as usize;
+        Ok(decision.map_err(|reason| match (reason, case.door_rule()) {
+            (Reason::Unreachable, _) | (_, DoorRule::Exact) => reason,
+            _ if is_later || reason == Reason::TooFar => Reason::Combined,
+            _ => reason,
+        }))
     }
+}
+
+/// Has the independent checker confirm a NO.
+fn verify(certificate: &Certificate, case: &Case, memory: usize, budget: &mut Budget) -> Run<()> {
+    let spent = budget.spent();
+    let outcome = certificate.check_while(case, memory, || budget.spend_interval().is_ok());
+    budget.credit("checker", spent);
+    outcome.map_err(|error| match error {
+        CertificateError::Stopped => Halt::Stopped,
+        CertificateError::OutOfMemory => Halt::OutOfMemory,
+        CertificateError::Refused(cause) => {
+            panic!("the checker rejected the solver's certificate: {cause}")
+        }
+    })
+}
+
+/// The certificate of each engine that, alone, finds `case` to be a NO within modest work.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn certificates_of_each_engine(case: &Case) -> Vec<Certificate> {
+    use Techniques as T;
+    let limits = Limits::default().with_nodes(300_000).with_certificate(true);
+    let alone = |techniques| {
+        Solver { techniques, ..Solver::default() }.solve(case, limits).certificate?.ok()
+    };
+    let engines =
+        [T::FLOW, T::RESIDUES, T::TABLES | T::NEARNESS, T::BRANCH_AND_CUT, T::SEARCH | T::NEARNESS];
+    engines.into_iter().filter_map(alone).collect()
 }

@@ -69,7 +69,7 @@ pub(crate) enum Argument {
 
 /// An inequality on the border of a region: the junctions that can be reached from `junction`
 /// without using a corridor that the cut lists.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Cut {
     /// The region holds neither `S` nor `D`, so a walk uses no more corridors at `junction` than

@@ -12,7 +12,7 @@ pub(super) use memory::Failures;
 
 use super::budget::{Budget, Run};
 use super::target::Target;
-use super::{Proof, Reason};
+use super::{Decision, Reason};
 use crate::maze::Maze;
 
 /// Mazes up to the contest's size stay here, whatever they take.
@@ -26,7 +26,7 @@ pub(super) fn solve(
     target: Target,
     failures: &mut Failures,
     budget: &mut Budget,
-) -> Run<Option<Proof>> {
+) -> Run<Option<Decision>> {
     let Some(board) = Board::of(maze) else { return Ok(None) };
     let ends = [board.cell(maze.start()), board.cell(maze.door())];
     let floor = maze.open_bits()[0] & !(ends[0] | ends[1]);
@@ -49,21 +49,14 @@ struct Search<'a, 'b> {
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self, ends: [Cells; 2], floor: Cells, target: Target) -> Run<Proof> {
+    fn run(&mut self, ends: [Cells; 2], floor: Cells, target: Target) -> Run<Decision> {
         let mut reason = None;
         for steps in target.up_to(floor.count_ones() as usize + 1) {
             let Err(refuted) = self.join(ends, floor, 0, steps as u32)? else {
                 let cells = self.trail[..=steps].windows(2);
                 return Ok(Ok(cells.map(|pair| self.board.step(pair[0], pair[1])).collect()));
             };
-            // A count that refutes one length refutes the longer ones; other reasons may be mixed.
-            reason = Some(match reason {
-                None => refuted,
-                Some(count @ (Reason::TooFewCells | Reason::ColourCount | Reason::Unreachable)) => {
-                    count
-                }
-                Some(_) => Reason::SearchExhausted,
-            });
+            reason = Some(reason.map_or(refuted, |first: Reason| first.and_for_longer(refuted)));
         }
         Ok(Err(reason.unwrap_or(Reason::TooFewCells)))
     }

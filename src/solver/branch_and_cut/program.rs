@@ -3,150 +3,204 @@
 //! No proof rests on floating point: any multipliers of zero or more give a true bound, and
 //! [`Program::bound`] works that out exactly.
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 
-use super::gradient::Round;
-use super::row::{Row, plus};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::gradient::{Incidence, Iterate, Round};
+use super::row::{Corridors, Row};
 use crate::solver::budget::{Budget, Run};
+use crate::solver::certify::TreeLog;
 use crate::solver::reduce::skeleton::Skeleton;
 
 /// Multipliers are rounded to whole numbers of this part of one.
-const SCALE: i128 = 1 << 20;
+pub(super) const SCALE: i64 = 1 << 20;
+/// How far multipliers move in an iteration against usage, for each step of the mean corridor.
+const BALANCE: f32 = 1.5;
+/// Larger multipliers are cut down to this, which keeps every sum far inside its type.
+const LARGEST_MULTIPLIER: f32 = (1_u64 << 40) as f32;
 /// A row is dropped once it has had no multiplier after this many rounds in a row.
 const MOST_IDLE_ROUNDS: u8 = 3;
 
+/// A multiplier in [`SCALE`]ths, and never below zero.
+fn scaled(multiplier: f32) -> i64 {
+    // The cast turns NaN into 0.
+    (multiplier * SCALE as f32 + 0.5).clamp(0.0, LARGEST_MULTIPLIER) as i64
+}
+
 struct Constraint {
     row: Row,
-    multiplier: f32,
     idle_rounds: u8,
 }
 
 /// A proof that no walk within the program's ranges passes some length, in [`SCALE`]ths of a step.
-pub(super) struct Bound {
+pub(super) struct DualBound {
     most: i128,
     /// What using each corridor adds.
-    profits: Vec<i128>,
+    profits: Vec<i64>,
 }
 
-impl Bound {
+impl DualBound {
     pub(super) fn refutes(&self, steps: usize) -> bool {
-        self.most < SCALE * steps as i128
+        self.most < i128::from(SCALE) * steps as i128
     }
 
-    /// By how many steps the bound passes `steps`.
-    pub(super) fn slack(&self, steps: usize) -> f32 {
-        (self.most - SCALE * steps as i128) as f32 / SCALE as f32
+    /// The least length that it refutes.
+    pub(super) fn least_refuted(&self) -> usize {
+        (self.most.div_euclid(SCALE.into()) + 1).clamp(0, u32::MAX.into()) as usize
+    }
+
+    pub(super) fn steps(&self) -> f64 {
+        self.most as f64 / SCALE as f64
     }
 
     /// Makes it a bound also on the walks that disagree with this one fixed choice.
     pub(super) fn free(&mut self, corridor: u32, used: bool) {
         let profit = self.profits[corridor as usize];
-        self.most += if used { -profit } else { profit }.max(0);
+        self.most += i128::from(if used { -profit } else { profit }.max(0));
     }
 }
 
 pub(super) struct Program {
-    steps: Vec<f32>,
-    /// How far each corridor is used.
-    pub(super) usage: Vec<f32>,
+    incidence: Incidence,
+    balance: f32,
+    pub(super) iterate: Iterate,
     /// The least and the most that each corridor may be used: 0 or 1.
-    pub(super) ranges: Vec<[f32; 2]>,
+    ranges: [Vec<f32>; 2],
+    /// The rows other than degree rows, in the order of the iterate's multipliers.
     constraints: Vec<Constraint>,
-    /// The first rows are never dropped.
-    lasting: usize,
     fingerprints: FxHashSet<u64>,
 }
 
 impl Program {
     pub(super) fn new(skeleton: &Skeleton, budget: &mut Budget) -> Run<Self> {
         let count = skeleton.corridors.len();
+        let steps: f32 = skeleton.corridors.iter().map(|corridor| corridor.steps as f32).sum();
+        let mean_steps = steps / count as f32;
         let mut program = Self {
-            steps: budget.list(count)?,
-            usage: budget.table(count, 0.5)?,
-            ranges: budget.table(count, [0.0, 1.0])?,
+            incidence: Incidence::of(skeleton, budget)?,
+            balance: BALANCE * mean_steps,
+            iterate: Iterate {
+                usage: budget.table(count, 0.5)?,
+                tolls: budget.table(skeleton.junctions.len(), 0.5 * mean_steps)?,
+                multipliers: Vec::new(),
+            },
+            ranges: [budget.table(count, 0.0)?, budget.table(count, 1.0)?],
             constraints: Vec::new(),
-            lasting: 0,
             fingerprints: FxHashSet::default(),
         };
-        program.steps.extend(skeleton.corridors.iter().map(|corridor| corridor.steps as f32));
-        for (index, junction) in (0..).zip(&skeleton.junctions) {
-            let is_terminal = skeleton.terminals.contains(&index);
-            program.push(Row::degree(junction.corridors(), 2 - i32::from(is_terminal)), budget)?;
-            if is_terminal {
-                program.push(Row::parity(&[], junction.corridors()), budget)?;
-            }
+        for terminal in skeleton.terminals {
+            let corridors = skeleton.junctions[terminal as usize].corridors();
+            program.add(Row::odd_cut(terminal, Corridors::new(), corridors.into()), budget)?;
         }
-        program.lasting = program.constraints.len();
         Ok(program)
     }
 
-    /// Adds the row unless it was added before.
-    pub(super) fn add(&mut self, row: Row, budget: &mut Budget) -> Run<()> {
-        let is_new = self.fingerprints.insert(FxBuildHasher.hash_one(&row));
-        if is_new { self.push(row, budget) } else { budget.spend(4) }
+    /// Fixes a corridor as used or unused, or with `None` frees it.
+    pub(super) fn fix(&mut self, corridor: u32, used: Option<bool>) {
+        self.ranges[0][corridor as usize] = f32::from(used == Some(true));
+        self.ranges[1][corridor as usize] = f32::from(used != Some(false));
     }
 
-    fn push(&mut self, row: Row, budget: &mut Budget) -> Run<()> {
-        budget.spend(4 + row.terms.len() / 2)?;
-        budget.hold(bytes(&row))?;
-        self.constraints.push(Constraint { row, multiplier: 0.0, idle_rounds: 0 });
+    pub(super) fn is_free(&self, corridor: u32) -> bool {
+        self.ranges[0][corridor as usize] < self.ranges[1][corridor as usize]
+    }
+
+    /// Adds the row unless the program has it.
+    pub(super) fn add(&mut self, row: Row, budget: &mut Budget) -> Run<()> {
+        budget.spend(4 + row.terms() / 2)?;
+        if self.fingerprints.insert(fingerprint(&row)) {
+            budget.hold(bytes(&row))?;
+            self.constraints.push(Constraint { row, idle_rounds: 0 });
+            self.iterate.multipliers.push(0.0);
+        }
         Ok(())
     }
 
     pub(super) fn drop_idle_rows(&mut self, budget: &mut Budget) {
-        let is_idle = |constraint: &mut Constraint| constraint.idle_rounds >= MOST_IDLE_ROUNDS;
-        for Constraint { row, .. } in self.constraints.extract_if(self.lasting.., is_idle) {
-            self.fingerprints.remove(&FxBuildHasher.hash_one(&row));
+        let is_idle = |constraint: &Constraint| constraint.idle_rounds >= MOST_IDLE_ROUNDS;
+        let mut idle = self.constraints.iter().map(is_idle);
+        self.iterate.multipliers.retain(|_| idle.next() == Some(false));
+        for Constraint { row, .. } in
+            self.constraints.extract_if(.., |constraint| is_idle(constraint))
+        {
+            self.fingerprints.remove(&fingerprint(&row));
             budget.release(bytes(&row));
         }
     }
 
     /// Each row's slack is zero or more for a walk, so adding the slacks, times their multipliers,
     /// to its steps can only raise them. That sum is linear, and at its largest corridor by corridor.
-    pub(super) fn bound(&self, skeleton: &Skeleton, budget: &mut Budget) -> Run<Bound> {
-        let mut profits = budget.list(self.steps.len())?;
+    pub(super) fn bound(&self, skeleton: &Skeleton, budget: &mut Budget) -> Run<DualBound> {
+        let toll = |junction: u32| scaled(self.iterate.tolls[junction as usize]);
+        let mut profits = budget.list(skeleton.corridors.len())?;
         for corridor in &skeleton.corridors {
             budget.spend_on_scan(profits.len())?;
-            profits.push(SCALE * i128::from(corridor.steps));
+            let [first, second] = corridor.ends;
+            profits.push(SCALE * i64::from(corridor.steps) - toll(first) - toll(second));
         }
-        let mut most = 0;
-        for Constraint { row, multiplier, .. } in &self.constraints {
-            budget.spend(1 + row.terms.len() / 8)?;
-            // The cast saturates, and turns NaN into 0.
-            let multiplier = i128::from(((multiplier * SCALE as f32) as i64).max(0));
-            most += multiplier * i128::from(row.limit);
-            for &term in &row.terms {
-                profits[term as usize / 2] -=
-                    if term == plus(term / 2) { multiplier } else { -multiplier };
+        let tolls: i128 = (0..skeleton.junctions.len() as u32).map(|at| i128::from(toll(at))).sum();
+        // Two corridors at each junction, but one at the start and the door.
+        let mut most = 2 * tolls - i128::from(skeleton.terminals.map(toll).iter().sum::<i64>());
+        for (Constraint { row, .. }, &multiplier) in
+            self.constraints.iter().zip(&self.iterate.multipliers)
+        {
+            budget.spend(1 + row.terms() / 8)?;
+            let multiplier = scaled(multiplier);
+            most += i128::from(multiplier) * i128::from(row.limit());
+            for (corridors, change) in [(&row.added, -multiplier), (&row.subtracted, multiplier)] {
+                for &corridor in corridors {
+                    profits[corridor as usize] = profits[corridor as usize].strict_add(change);
+                }
             }
         }
-        for (index, (&profit, range)) in profits.iter().zip(&self.ranges).enumerate() {
+        for (index, &profit) in profits.iter().enumerate() {
             budget.spend_on_scan(index)?;
-            most += if range[usize::from(profit > 0)] == 1.0 { profit } else { 0 };
+            most += i128::from(if self.ranges[usize::from(profit > 0)][index] == 1.0 {
+                profit
+            } else {
+                0
+            });
         }
-        Ok(Bound { most, profits })
+        Ok(DualBound { most, profits })
+    }
+
+    /// Logs the multipliers that [`Program::bound`] uses.
+    pub(super) fn write_leaf(&self, log: &mut TreeLog, budget: &mut Budget) {
+        let degrees = self.iterate.tolls.iter().map(|&toll| scaled(toll) as u64);
+        let multipliers = self.iterate.multipliers.iter().map(|&each| scaled(each) as u64);
+        let in_use =
+            self.constraints.iter().zip(multipliers).filter(|&(_, multiplier)| multiplier > 0);
+        let cut = |row: &Row| row.cut(self.incidence.corridors_at(row.junction));
+        log.leaf(
+            degrees,
+            in_use.map(|(constraint, multiplier)| (cut(&constraint.row), multiplier)),
+            budget,
+        );
     }
 
     /// One round: moves the usage and the multipliers towards their best.
     pub(super) fn improve(&mut self, iterations: usize, budget: &mut Budget) -> Run<()> {
-        budget.scope(|budget| {
-            let rows =
-                self.constraints.iter().map(|constraint| (&constraint.row, constraint.multiplier));
-            let mut round = Round::new(&self.steps, &self.ranges, &self.usage, rows, budget)?;
-            round.run(iterations, budget)?;
-            for (constraint, multiplier) in self.constraints.iter_mut().zip(round.multipliers()) {
-                constraint.multiplier = multiplier;
-                constraint.idle_rounds =
-                    if multiplier > 1e-4 { 0 } else { constraint.idle_rounds.saturating_add(1) };
-            }
-            self.usage = round.into_usage();
-            Ok(())
-        })
+        self.iterate = budget.scope(|budget| {
+            let rows = self.constraints.iter().map(|constraint| &constraint.row);
+            Round::new(&self.incidence, &self.ranges, &self.iterate, rows, self.balance, budget)?
+                .run(iterations, budget)
+        })?;
+        for (constraint, &multiplier) in self.constraints.iter_mut().zip(&self.iterate.multipliers)
+        {
+            constraint.idle_rounds =
+                if scaled(multiplier) > 0 { 0 } else { constraint.idle_rounds.saturating_add(1) };
+        }
+        Ok(())
     }
+}
+
+/// Two rows with one fingerprint cost the second its place, and never a wrong bound.
+fn fingerprint(row: &Row) -> u64 {
+    FxBuildHasher.hash_one((&row.added, &row.subtracted))
 }
 
 /// The row, its fingerprint and its copy in a round, in lists that may have doubled.
 fn bytes(row: &Row) -> usize {
-    2 * (size_of::<Constraint>() + 32 + 8 * row.terms.len())
+    2 * (size_of::<Constraint>() + 40 + 8 * row.terms())
 }

@@ -18,7 +18,7 @@ use tables::Tables;
 
 use super::budget::{Budget, Run};
 use super::reduce::skeleton::Skeleton;
-use super::target::Target;
+use crate::verify::certificate::{Argument, Extreme};
 
 /// The corridors of a longest walk.
 pub(super) fn longest(skeleton: &Skeleton, plan: &Plan, budget: &mut Budget) -> Run<Vec<u32>> {
@@ -29,26 +29,53 @@ pub(super) fn longest(skeleton: &Skeleton, plan: &Plan, budget: &mut Budget) -> 
     })
 }
 
-/// The corridors of a walk that `target` accepts; `None` proves that there is none. No walk may be
-/// shorter than `shortest` or longer than `longest`.
-pub(super) fn exact(
-    skeleton: &Skeleton,
-    plan: &Plan,
-    target: Target,
-    [shortest, longest]: [usize; 2],
-    budget: &mut Budget,
-) -> Run<Option<Vec<u32>>> {
-    let Some(most) = target.up_to(longest).last() else { return Ok(None) };
-    // Swapping a state's fragments for its best ones gives another walk, so fragments further from
-    // their state's best than the target is from the best walk are in no accepted walk.
-    let (sign, reach) = match (longest - target.least(), most - shortest) {
-        (from_longest, from_shortest) if from_longest <= from_shortest => (1, from_longest),
-        (_, from_shortest) => (-1, from_shortest),
-    };
-    budget.scope(|budget| {
-        let tables = Tables::<Spectrum>::fill(skeleton, plan, sign, reach / 2 + 1, budget)?;
-        let mut wanted = target.up_to(longest).map(|length| sign * length as i32);
-        let score = wanted.find(|&score| tables.scores().contains(score));
-        score.map(|score| tables.corridors(score, budget)).transpose()
-    })
+/// The lengths within `slack` steps of the longest walk, or of the shortest.
+#[derive(Clone, Copy)]
+pub(super) struct LengthWindow {
+    pub(super) extreme: Extreme,
+    pub(super) slack: usize,
+}
+
+impl LengthWindow {
+    pub(super) const LONGEST_ALONE: Self = Self { extreme: Extreme::Longest, slack: 0 };
+
+    pub(super) fn argument(self, plan: &Plan) -> Argument {
+        Argument::Table { extreme: self.extreme, slack: self.slack as u32, joins: plan.joins() }
+    }
+
+    fn sign(self) -> i32 {
+        if self.extreme == Extreme::Longest { 1 } else { -1 }
+    }
+}
+
+/// Which lengths of a window the walks have, with a walk for each.
+pub(super) struct WindowTables<'a> {
+    tables: Tables<'a, Spectrum>,
+    window: LengthWindow,
+}
+
+impl<'a> WindowTables<'a> {
+    /// Swapping a state's fragments for its best ones gives another walk, so fragments further from
+    /// their state's best than the window is wide are in no walk within it. They are dropped.
+    pub(super) fn fill(
+        skeleton: &Skeleton,
+        plan: &'a Plan,
+        window: LengthWindow,
+        budget: &mut Budget,
+    ) -> Run<Self> {
+        let tables = Tables::fill(skeleton, plan, window.sign(), window.slack / 2 + 1, budget)?;
+        Ok(Self { tables, window })
+    }
+
+    /// Whether a walk has `length` steps. `None` if the window ends short of that.
+    pub(super) fn has(&self, length: usize) -> Option<bool> {
+        let (scores, score) = (self.tables.scores(), self.window.sign() * length as i32);
+        let best = scores.each().next().expect("a state has a score");
+        (best - score <= self.window.slack as i32).then(|| scores.contains(score))
+    }
+
+    /// The corridors of a walk with a length that [`WindowTables::has`].
+    pub(super) fn corridors(&self, length: usize, budget: &mut Budget) -> Run<Vec<u32>> {
+        self.tables.corridors(self.window.sign() * length as i32, budget)
+    }
 }

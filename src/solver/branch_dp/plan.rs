@@ -170,6 +170,35 @@ impl Plan {
         }
     }
 
+    /// The joins in an order that makes each part before it is used, with parts numbered in it.
+    pub(super) fn joins(&self) -> Vec<[u32; 2]> {
+        let leaves = self.parts.len() / 2 + 1;
+        let mut numbers: Vec<_> = (0..self.parts.len() as u32).collect();
+        let mut joins = Vec::with_capacity(leaves - 1);
+        for part in self.bottom_up() {
+            if let Some(halves) = self.parts[part].halves {
+                numbers[part] = (leaves + joins.len()) as u32;
+                joins.push(halves.map(|half| numbers[half as usize]));
+            }
+        }
+        joins
+    }
+
+    /// Every part, after its halves.
+    pub(super) fn bottom_up(&self) -> impl Iterator<Item = usize> + '_ {
+        let mut pending = vec![(self.parts.len() - 1, false)];
+        std::iter::from_fn(move || {
+            loop {
+                let (part, halves_are_done) = pending.pop()?;
+                let Some(halves) = self.parts[part].halves.filter(|_| !halves_are_done) else {
+                    return Some(part);
+                };
+                pending.push((part, true));
+                pending.extend(halves.map(|half| (half as usize, false)));
+            }
+        })
+    }
+
     pub(super) fn boundary(&self, part: u32) -> &Boundary {
         &self.parts[part as usize].boundary
     }

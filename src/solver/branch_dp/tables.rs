@@ -31,15 +31,10 @@ impl<'a, S: Scores> Tables<'a, S> {
         budget: &mut Budget,
     ) -> Run<Self> {
         let mut all = Self { plan, tables: TableArena::new(plan.parts.len(), budget)?, window };
-        let mut pending = vec![(plan.parts.len() - 1, false)];
-        while let Some((part, halves_are_done)) = pending.pop() {
-            budget.spend(4)?;
+        for part in plan.bottom_up() {
+            budget.spend(6)?;
             match plan.parts[part].halves {
-                Some(halves) if halves_are_done => all.join(part, halves, budget)?,
-                Some(halves) => {
-                    pending.push((part, true));
-                    pending.extend(halves.map(|half| (half as usize, false)));
-                }
+                Some(halves) => all.join(part, halves, budget)?,
                 None => {
                     let table = match skeleton.corridors.get(part) {
                         Some(corridor) => vec![

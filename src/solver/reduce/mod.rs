@@ -2,4 +2,5 @@
 
 pub(super) mod blocks;
 pub(super) mod distance;
+pub(super) mod faces;
 pub(super) mod skeleton;

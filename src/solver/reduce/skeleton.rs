@@ -10,8 +10,16 @@ pub(in crate::solver) struct Corridor {
     /// Two different junctions.
     pub(in crate::solver) ends: [u32; 2],
     pub(in crate::solver) steps: u32,
-    /// The side on which it leaves the first end.
-    side: Side,
+    /// The side on which it leaves each end.
+    pub(in crate::solver) sides: [Side; 2],
+}
+
+impl Corridor {
+    /// The end that is not `junction`.
+    #[inline]
+    pub(in crate::solver) fn beyond(&self, junction: u32) -> u32 {
+        self.ends[0] ^ self.ends[1] ^ junction
+    }
 }
 
 pub(in crate::solver) struct Junction {
@@ -49,11 +57,11 @@ impl Skeleton {
                 junction_at[cell as usize] = here;
                 junctions.push(Junction { cell, corridors: [0; 4], degree: 0 });
                 for side in each_side(graph.links(cell)) {
-                    let (mut steps, mut far) = (0, cell);
+                    let (mut steps, mut far, mut sides) = (0, cell, [side; 2]);
                     for (from, side) in graph.along_corridor(cell, side) {
                         steps += 1;
                         budget.spend_on_scan(steps as usize)?;
-                        far = graph.beside(from, side);
+                        (far, sides[1]) = (graph.beside(from, side), side ^ 1);
                     }
                     // Each corridor is taken once, from its later end.
                     let there = junction_at[far as usize];
@@ -64,7 +72,7 @@ impl Skeleton {
                                 corridors.len() as u32;
                             junction.degree += 1;
                         }
-                        corridors.push(Corridor { ends: [here, there], steps, side });
+                        corridors.push(Corridor { ends: [here, there], steps, sides });
                     }
                 }
             }
@@ -91,7 +99,7 @@ impl Skeleton {
                 budget.spend(1 + corridor.steps as usize / 4)?;
                 let first = self.junctions[corridor.ends[0] as usize].cell;
                 graph
-                    .along_corridor(first, corridor.side)
+                    .along_corridor(first, corridor.sides[0])
                     .for_each(|(cell, side)| cover.toggle(cell, side));
             }
             let mut path = Path::new();

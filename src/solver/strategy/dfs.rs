@@ -5,6 +5,10 @@ use super::turns::{Engine, Step};
 use crate::solver::Reason;
 use crate::solver::budget::{Budget, Run};
 use crate::solver::dfs::search;
+use crate::verify::certificate::Argument;
+
+/// The passes over the maze that the first try may take.
+const FIRST_PASSES: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct DfsEngine {
@@ -13,7 +17,7 @@ pub(super) struct DfsEngine {
 
 impl Engine for DfsEngine {
     fn next_cost(&self, problem: &Problem) -> u64 {
-        problem.passes(16 << self.tries)
+        problem.passes(FIRST_PASSES << self.tries)
     }
 
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
@@ -23,6 +27,7 @@ impl Engine for DfsEngine {
             Some(None) => {
                 let is_accepted = |length| target.at_least(length) == length;
                 problem.rule_out(is_accepted, Reason::SearchExhausted);
+                problem.findings.transcript.note([Argument::Search]);
             }
             None => self.tries += 1,
         }

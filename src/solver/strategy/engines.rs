@@ -5,6 +5,7 @@ use super::branch_and_cut::BranchAndCutEngine;
 use super::builder::Builder;
 use super::dfs::DfsEngine;
 use super::flow::FlowEngine;
+use super::residues::ResiduesEngine;
 use super::tables::TablesEngine;
 use super::turns::Contender;
 use crate::solver::Techniques;
@@ -14,6 +15,7 @@ use crate::solver::Techniques;
 const MOST_CORRIDORS: usize = 1 << 18;
 
 const BUILDER_SHARE: u64 = 16;
+const RESIDUES_SHARE: u64 = 16;
 const FLOW_SHARE: u64 = 8;
 const TABLES_SHARE: u64 = 16;
 const BRANCH_AND_CUT_SHARE: u64 = 12;
@@ -28,6 +30,7 @@ pub(super) fn chosen(problem: &Problem, mut techniques: Techniques) -> Vec<Conte
     let building = T::EARS | T::AUGMENTING | T::WORM;
     let all = [
         (building, Contender::new("builder", Builder::new(techniques), BUILDER_SHARE)),
+        (T::RESIDUES, Contender::new("residues", ResiduesEngine::default(), RESIDUES_SHARE)),
         (T::FLOW, Contender::new("flow", FlowEngine::default(), FLOW_SHARE)),
         (T::TABLES, Contender::new("tables", TablesEngine::default(), TABLES_SHARE)),
         (

@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use crate::maze::{Maze, Walk};
 use crate::solver::budget::{Budget, Run};
+use crate::solver::certify::Transcript;
 use crate::solver::lengths::{LengthSet, Witness};
 use crate::solver::target::Target;
 use crate::solver::{LengthRange, LengthsProgress, Reason, Wanted};
@@ -28,8 +29,9 @@ pub(in crate::solver) struct Findings<'a> {
     /// For a case, an accepted walk. Otherwise the longest so far, checked.
     pub(in crate::solver) walk: Option<Walk>,
     pub(in crate::solver) shortest: Option<usize>,
-    /// The last argument that closed a length.
-    pub(super) reason: Reason,
+    /// Why the lengths that were ruled out so far are impossible.
+    pub(super) reason: Option<Reason>,
+    pub(super) transcript: Transcript,
     progress: Option<&'a Cell<LengthsProgress>>,
 }
 
@@ -60,9 +62,18 @@ impl<'a> Findings<'a> {
                 }
             }
         }
-        let reason = Reason::TooFewCells;
-        let findings =
-            Self { maze, goal, open, possible, walk: None, shortest: None, reason, progress };
+        let (reason, transcript) = (None, Transcript::default());
+        let findings = Self {
+            maze,
+            goal,
+            open,
+            possible,
+            walk: None,
+            shortest: None,
+            reason,
+            transcript,
+            progress,
+        };
         findings.report();
         Ok(findings)
     }
@@ -119,11 +130,14 @@ impl<'a> Findings<'a> {
     }
 
     fn close(&mut self, remove: impl FnOnce(&mut LengthSet), reason: Reason) -> bool {
-        let before = self.open.count();
+        let (before, least) = (self.open.count(), self.open.least());
         remove(&mut self.open);
         let any = self.open.count() < before;
         if any {
-            self.reason = reason;
+            let covers_all = reason.covers_longer()
+                && matches!(self.goal, Goal::OneOf(target) if least == Some(target.least()) && self.open.count() == 0);
+            let differs = self.reason.is_some_and(|earlier| earlier != reason);
+            self.reason = Some(if differs && !covers_all { Reason::Combined } else { reason });
             self.report();
         }
         any

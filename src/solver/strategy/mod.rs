@@ -9,6 +9,7 @@ mod findings;
 mod flow;
 mod lengths;
 mod problem;
+mod residues;
 mod tables;
 mod turns;
 
@@ -17,30 +18,34 @@ pub(super) use lengths::lengths;
 use problem::Problem;
 
 use super::budget::{Budget, Run};
+use super::certify::Transcript;
 use super::graph::{Graph, NONE};
 use super::reduce::blocks::{Blocks, LengthBound};
 use super::reduce::distance::{distances, shortest_path};
 use super::target::Target;
-use super::{LengthRange, Proof, Reason, Techniques, construct};
+use super::{Decision, LengthRange, Reason, Techniques, construct};
 use crate::maze::Maze;
+use crate::verify::certificate::Argument;
 
 pub(super) fn solve(
     maze: &Maze,
     target: Target,
     techniques: Techniques,
+    transcript: &mut Transcript,
     budget: &mut Budget,
-) -> Run<Proof> {
+) -> Run<Decision> {
     let mut graph = Graph::of(maze, budget)?;
     let mut path = budget.list(graph.size())?;
     shortest_path(&graph, &mut path, budget)?;
     let Some(shortest) = path.len().checked_sub(1) else { return Ok(Err(Reason::Unreachable)) };
-    let target = match target.no_shorter_than(shortest) {
-        Ok(target) => target,
+    let (first, target) = match target.no_shorter_than(shortest) {
+        Ok(later) => (target.least(), later),
         Err(reason) => return Ok(Err(reason)),
     };
+    let no = |reason| if first < shortest { Reason::Combined } else { reason };
     let open = maze.open_bits().iter().map(|word| word.count_ones() as usize).sum();
     if target.least() >= open {
-        return Ok(Err(Reason::TooFewCells));
+        return Ok(Err(no(Reason::TooFewCells)));
     }
     if techniques.has(Techniques::GROWTH) {
         construct::grow(&graph, &mut path, target.least(), budget)?;
@@ -54,19 +59,22 @@ pub(super) fn solve(
         && keep_within(&mut graph, most, budget)?
     {
         bound = keep_chain(&mut graph, budget)?;
+        transcript.note([Argument::Near, Argument::Blocks]);
     }
     if bound.by_cells < target.least() {
-        return Ok(Err(Reason::TooFewCells));
+        return Ok(Err(no(Reason::TooFewCells)));
     }
     if bound.by_colours < target.least() {
-        return Ok(Err(Reason::ColourCount));
+        return Ok(Err(no(Reason::ColourCount)));
     }
     let range = LengthRange { from: shortest, to: bound.by_colours };
     let mut findings = Findings::new(maze, Goal::OneOf(target), range, None, budget)?;
+    findings.transcript = std::mem::take(transcript);
     let mut problem = Problem::new(graph, shortest, path, &mut findings, budget)?;
     let engines = engines::chosen(&problem, techniques);
     turns::take_turns(&mut problem, engines, budget)?;
-    Ok(findings.walk.ok_or(findings.reason))
+    *transcript = findings.transcript;
+    Ok(findings.walk.ok_or_else(|| no(findings.reason.expect("an engine closed the lengths"))))
 }
 
 /// Cuts the graph down to its chain of blocks.

@@ -46,6 +46,12 @@ impl<'a, 'b> Problem<'a, 'b> {
         &self.findings.open
     }
 
+    /// The least and the greatest open length.
+    pub(super) fn open_span(&self) -> [usize; 2] {
+        [self.open().least(), self.open().most()]
+            .map(|end| end.expect("engines work while a length is open"))
+    }
+
     pub(super) fn is_settled(&self) -> bool {
         self.findings.is_settled()
     }

@@ -3,8 +3,18 @@
 use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::Reason;
-use crate::solver::branch_dp::{self, Assessment, Plan};
+use crate::solver::branch_dp::{self, Assessment, LengthWindow, Plan, WindowTables};
 use crate::solver::budget::{Budget, Run};
+use crate::verify::certificate::Extreme;
+
+/// The nodes for each corridor that the first, greedy plan takes.
+const PLANNING_NODES: u64 = 48;
+/// A plan is carried out once that costs at most this many times the next annealing.
+const READINESS: u64 = 8;
+/// Annealing seldom wins more than this factor, so a plan that costs far more waits.
+const MOST_ANNEALING_GAIN: u64 = 256;
+/// Filling the tables is given up at this many times its estimate, which then grows twice as much.
+const OVERRUN: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct TablesEngine(Option<Planned>);
@@ -23,10 +33,11 @@ struct Planned {
 impl Engine for TablesEngine {
     fn next_cost(&self, problem: &Problem) -> u64 {
         match &self.0 {
-            None => 48 * problem.skeleton.corridors.len() as u64,
+            None => PLANNING_NODES * problem.skeleton.corridors.len() as u64,
             Some(planned) if planned.is_ready() => planned.estimate(),
-            // Annealing seldom wins more than a few hundredfold, so a dear plan waits.
-            Some(planned) => planned.effort.saturating_add(planned.estimate() / 256),
+            Some(planned) => {
+                planned.effort.saturating_add(planned.estimate() / MOST_ANNEALING_GAIN)
+            }
         }
     }
 
@@ -48,11 +59,9 @@ impl Engine for TablesEngine {
                 });
             }
             Some(planned) if planned.is_ready() => {
-                match budget
-                    .turn(nodes.saturating_mul(8), |budget| planned.carry_out(problem, budget))?
-                {
-                    Some(step) => return Ok(step),
-                    None => planned.doubt *= 16.0,
+                let nodes = nodes.saturating_mul(OVERRUN);
+                if !budget.scope(|budget| planned.carry_out(problem, nodes, budget))? {
+                    planned.doubt *= 2.0 * OVERRUN as f64;
                 }
             }
             Some(planned) => planned.replan(problem, budget)?,
@@ -67,7 +76,7 @@ impl Planned {
     }
 
     fn is_ready(&self) -> bool {
-        self.estimate() <= self.effort.saturating_mul(8) && self.assessment.is_workable
+        self.estimate() <= self.effort.saturating_mul(READINESS) && self.assessment.is_workable
     }
 
     fn replan(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<()> {
@@ -83,23 +92,57 @@ impl Planned {
         })
     }
 
-    /// The longest walk first: it is much quicker to find than every length, and mostly enough.
-    fn carry_out(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
+    /// False if filling the tables needs more than `nodes`. The longest walk comes first: it is much
+    /// quicker to find than sets of lengths, and mostly enough.
+    fn carry_out(&mut self, problem: &mut Problem, nodes: u64, budget: &mut Budget) -> Run<bool> {
+        let plan = &self.plan;
         if !self.knows_longest {
-            let corridors = branch_dp::longest(&problem.skeleton, &self.plan, budget)?;
-            problem.rule_out_above(problem.skeleton.steps(&corridors), Reason::LongestWalk);
+            let longest = |budget: &mut Budget| branch_dp::longest(&problem.skeleton, plan, budget);
+            let Some(corridors) = budget.turn(nodes, longest)? else { return Ok(false) };
             self.knows_longest = true;
-            problem.offer_corridors(&corridors, budget)?;
-            return Ok(Step::Continues);
-        }
-        let (target, span) = (problem.target(), [problem.shortest, problem.best().len() - 1]);
-        match branch_dp::exact(&problem.skeleton, &self.plan, target, span, budget)? {
-            Some(corridors) => problem.offer_corridors(&corridors, budget)?,
-            None => {
-                _ = problem
-                    .rule_out(|length| target.at_least(length) == length, Reason::NoSuchLength)
+            if problem.rule_out_above(problem.skeleton.steps(&corridors), Reason::LongestWalk) {
+                problem
+                    .findings
+                    .transcript
+                    .record(budget, || Ok(LengthWindow::LONGEST_ALONE.argument(plan)));
             }
+            if !problem.is_settled() {
+                problem.offer_corridors(&corridors, budget)?;
+            }
+            return Ok(true);
         }
-        Ok(Step::Continues)
+        let window = next_window(problem);
+        let fill =
+            |budget: &mut Budget| WindowTables::fill(&problem.skeleton, plan, window, budget);
+        let Some(tables) = budget.turn(nodes, fill)? else { return Ok(false) };
+        if problem.rule_out(|length| tables.has(length) == Some(false), Reason::NoSuchLength) {
+            problem.findings.transcript.record(budget, || Ok(window.argument(plan)));
+        }
+        // Longest first, since a walk's short cuts show many of the lengths below it.
+        let mut limit = usize::MAX;
+        while let Some(length) = problem.open().below(limit).filter(|_| !problem.is_settled()) {
+            budget.spend(1)?;
+            if tables.has(length) == Some(true) {
+                problem.offer_corridors(&tables.corridors(length, budget)?, budget)?;
+            }
+            limit = length;
+        }
+        Ok(true)
+    }
+}
+
+/// A narrow window with some of the open lengths. Gaps lie mostly near the two extremes, so each
+/// extreme gets the lengths that are nearer to it, unless one window over all is hardly wider.
+fn next_window(problem: &Problem) -> LengthWindow {
+    let (shortest, longest) = (problem.shortest, problem.best().len() - 1);
+    let ([least, most], middle) = (problem.open_span(), shortest.midpoint(longest));
+    let from_longest = |length| LengthWindow { extreme: Extreme::Longest, slack: longest - length };
+    let from_shortest =
+        |length| LengthWindow { extreme: Extreme::Shortest, slack: length - shortest };
+    match (problem.open().below(middle), problem.open().iter().find(|&length| length >= middle)) {
+        (None, _) => from_longest(least),
+        (_, None) => from_shortest(most),
+        (Some(low), Some(high)) if 2 * (high - low) < longest - shortest => from_longest(least),
+        (_, Some(high)) => from_longest(high),
     }
 }

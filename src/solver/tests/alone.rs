@@ -4,9 +4,9 @@ use fastrand::Rng;
 
 use super::mazes::{Sketch, listable};
 use super::*;
-use crate::solver::bounds::flow::flow_refutes;
-use crate::solver::branch_and_cut::{BranchAndCut, Finding};
-use crate::solver::branch_dp::{self, Plan};
+use crate::solver::bounds::flow::flow_bound;
+use crate::solver::branch_and_cut::BranchAndCut;
+use crate::solver::branch_dp::{self, LengthWindow, Plan, WindowTables};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::dfs::search;
 use crate::solver::graph::{Graph, Path};
@@ -14,6 +14,7 @@ use crate::solver::reduce::blocks::Blocks;
 use crate::solver::reduce::distance::shortest_path;
 use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::target::Target;
+use crate::verify::certificate::Extreme;
 
 /// A maze with a walk, cut down to its chain of blocks and nothing more.
 struct Subject {
@@ -48,16 +49,45 @@ impl Subject {
     }
 
     fn has_at_least(&self, steps: usize, rng: &mut Rng, budget: &mut Budget) -> Run<bool> {
-        let mut search = BranchAndCut::new(&self.skeleton, steps, budget)?;
-        loop {
-            match search.advance(&self.skeleton, rng, budget)? {
-                None => {}
-                Some(Finding::AllShorter) => return Ok(false),
-                Some(Finding::LongEnough(corridors)) => {
-                    return Ok(self.checked_steps(&corridors, budget)? >= steps);
+        let mut search = BranchAndCut::new(&self.skeleton, false, budget)?;
+        while search.bound(&self.skeleton, steps, budget)?.is_none_or(|most| most >= steps) {
+            if let Some(corridors) = search.tighten(&self.skeleton, steps, rng, budget)?
+                && self.checked_steps(&corridors, budget)? >= steps
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Checks the tables on windows of every kind against `lengths`.
+    fn assert_windows(&self, lengths: &Lengths, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
+        let ([shortest, longest], plan) = (lengths.span().unwrap(), self.plan(rng, budget)?);
+        for slack in [0, 2 * rng.usize(..=(longest - shortest) / 2), longest - shortest] {
+            for extreme in [Extreme::Longest, Extreme::Shortest] {
+                let tables = WindowTables::fill(
+                    &self.skeleton,
+                    &plan,
+                    LengthWindow { extreme, slack },
+                    budget,
+                )?;
+                for steps in 1..=longest + 2 {
+                    let is_told = match extreme {
+                        Extreme::Longest => steps + slack >= longest,
+                        Extreme::Shortest => steps <= shortest + slack,
+                    };
+                    let expected = is_told.then(|| lengths.accept(steps, DoorRule::Exact));
+                    assert_eq!(tables.has(steps), expected, "{steps}\n{}", self.maze);
+                    if expected == Some(true) {
+                        assert_eq!(
+                            self.checked_steps(&tables.corridors(steps, budget)?, budget)?,
+                            steps
+                        );
+                    }
                 }
             }
         }
+        Ok(())
     }
 }
 
@@ -94,7 +124,8 @@ fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
         let [_, longest] = Lengths::of(&subject.maze).span().unwrap();
         assert!(subject.by_colours >= longest, "\n{}", subject.maze);
         for steps in 1..=subject.by_colours {
-            let refuted = flow_refutes(&subject.graph, &subject.shortest, steps, budget)?;
+            let refuted =
+                flow_bound(&subject.graph, &subject.shortest, [steps; 2], budget)?.is_some();
             assert!(!refuted || steps > longest, "{steps}\n{}", subject.maze);
             seen_by_flow_alone += usize::from(refuted);
         }
@@ -127,25 +158,7 @@ fn the_tables_decide_every_length() {
         let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
         let longest = branch_dp::longest(&subject.skeleton, &plan, budget)?;
         assert_eq!(subject.checked_steps(&longest, budget)?, span[1], "\n{}", subject.maze);
-        for (case, target) in subject.targets() {
-            let found = branch_dp::exact(
-                &subject.skeleton,
-                &plan,
-                target,
-                [span[0], subject.by_colours],
-                budget,
-            )?;
-            assert_eq!(
-                found.is_some(),
-                lengths.accept(case.steps() as usize, case.door_rule()),
-                "{case:?}"
-            );
-            if let Some(corridors) = found {
-                let path = subject.skeleton.path(&subject.graph, &corridors, budget)?;
-                subject.graph.walk(&path).check(&case).unwrap();
-            }
-        }
-        Ok(())
+        subject.assert_windows(&lengths, rng, budget)
     });
 }
 
@@ -163,15 +176,7 @@ fn the_tables_find_the_gaps_in_long_corridors() {
             .with_ends((0, columns[1]), (rows[2], columns[2]))
     });
     for_each_subject(stretched, |subject, rng, budget| {
-        let lengths = Lengths::of(&subject.maze);
-        let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
-        for (case, target) in
-            subject.targets().take_while(|(case, _)| case.steps() as usize <= span[1])
-        {
-            let found = branch_dp::exact(&subject.skeleton, &plan, target, span, budget)?;
-            assert_eq!(found.is_some(), lengths.accept(case.steps() as usize, case.door_rule()));
-        }
-        Ok(())
+        subject.assert_windows(&Lengths::of(&subject.maze), rng, budget)
     });
 }
 

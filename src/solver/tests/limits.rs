@@ -83,7 +83,7 @@ fn engines_that_run_out_of_memory_give_way_to_the_search() {
         matches!(Solver::new().solve(case, limits).verdict, Verdict::No(reason) if wanted(reason))
     };
     let gave_way = corpus("mid", DoorRule::Exact).into_iter().take(150).filter(|case| {
-        is_no_by(case, usize::MAX, |reason| reason == Reason::NoSuchLength)
+        is_no_by(case, usize::MAX, |reason| reason == Reason::LongestWalk)
             && is_no_by(case, 16_000, |reason| reason == Reason::SearchExhausted)
     });
     assert!(gave_way.count() > 0);

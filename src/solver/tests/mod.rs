@@ -16,10 +16,11 @@ impl Solver {
         Self { techniques, ..Self::default() }
     }
 
-    /// `None` if undecided. A YES has passed the checker.
+    /// `None` if undecided. A YES and a NO have each passed their checker.
     fn decides(&mut self, maze: &Maze, steps: usize, rule: DoorRule, nodes: u64) -> Option<bool> {
         let case = Case::new(maze.clone(), steps as u32, rule).unwrap();
-        match self.solve(&case, Limits::default().with_nodes(nodes)).verdict {
+        match self.solve(&case, Limits::default().with_nodes(nodes).with_verification(true)).verdict
+        {
             Verdict::Yes(_) => Some(true),
             Verdict::No(_) => Some(false),
             Verdict::Stopped | Verdict::OutOfMemory => None,
