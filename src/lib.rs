@@ -21,7 +21,7 @@ mod contest;
 mod explain;
 #[cfg(any(test, fuzzing))]
 pub mod forgery;
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, feature = "cli"))]
 pub mod fuzzing;
 mod maze;
 #[cfg(feature = "cli")]
