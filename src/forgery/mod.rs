@@ -8,10 +8,7 @@ use choices::Choices;
 pub(crate) use walks::walk_lengths;
 
 use crate::maze::{Case, DoorRule, Maze};
-fn certificates_of_each_engine(_: &Case) -> Vec<Certificate> {
-    use crate::verify::certificate::Argument::*;
-    vec![Certificate::new(vec![Parity, Distance, Blocks, Near, Blocks, Search])]
-}
+use crate::solver::certificates_of_each_engine;
 use crate::verify::Certificate;
 
 /// Few enough cells that listing every walk is quick.
@@ -98,10 +95,10 @@ mod tests {
     fn no_real_or_mutated_certificate_verifies_a_yes() {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut bytes = [0; 256];
-        let offered = (0..600).map(|_| {
+        let offered = (0..200).map(|_| {
             rng.fill(&mut bytes);
             super::forge(&bytes)
         });
-        assert!(offered.sum::<usize>() > 10_000);
+        assert!(offered.sum::<usize>() > 15_000);
     }
 }
