@@ -47,7 +47,7 @@ pub use contest::{
 pub use maze::text::{CaseReader, TextError};
 pub use maze::{Case, CaseError, DoorRule, Maze, Move, Walk, WalkError};
 pub use solver::{
-    Answer, Completion, LeftOut, LengthRange, Lengths, LengthsProgress, Limits, Reason, Solver, Verdict,
-    Wanted,
+    Answer, Completion, LeftOut, LengthRange, Lengths, LengthsProgress, Limits, Reason, Solver,
+    Verdict, Wanted,
 };
 pub use verify::{Certificate, CertificateError};

@@ -63,9 +63,12 @@ pub(super) fn one_line(message: impl Display) -> String {
     let mut line = String::new();
     for letter in message.to_string().chars() {
         match letter {
-            // Excerpts have been escaped already.
-            '\\' | '"' | '\'' => line.push(letter),
-            _ => line.extend(letter.escape_debug()),
+            // These end a line, or reorder the text after them.
+            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                line.extend(letter.escape_unicode())
+            }
+            _ if letter.is_control() => line.extend(letter.escape_debug()),
+            _ => line.push(letter),
         }
     }
     line + "\n"

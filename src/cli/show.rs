@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::explain::{Explanation, Picture};
 use crate::maze::{Case, DoorRule, Walk};
 use crate::pool::thread_cpu_time;
-use crate::solver::Verdict;
+use crate::solver::{Limits, Solver, Verdict};
 use crate::verify::Certificate;
 
 /// What the checker may use on one certificate.
@@ -78,6 +78,15 @@ impl Shown {
             details,
             picture,
         }
+    }
+
+    /// Solves the case on this thread, within `allowed`.
+    pub(super) fn solving(number: u64, case: &Case, allowed: CheckLimits) -> Self {
+        let limits = Limits::default().with_memory(allowed.memory).with_certificate(true);
+        let answer = Solver::new().solve_while(case, limits, allowed.keep_going());
+        let certificate = answer.certificate.and_then(Result::ok);
+        let limits = CheckLimits::after_solving(allowed.time, allowed.memory);
+        Self::new(number, case, Ok::<_, &str>(&answer.verdict), certificate.as_ref(), limits)
     }
 
     pub(super) fn write_text(&self, out: &mut impl Write) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::Exhausted;
-use crate::maze::{Case, Move, Walk};
+use crate::maze::{Case, DoorRule, Maze, Move, Walk};
 use crate::solver::{Reason, Verdict};
 
 /// With the words around them, these fit a jury's message.
@@ -88,6 +88,17 @@ impl Evidence {
         describe_yes(steps, record.iter().flat_map(unpack))
     }
 
+    /// The case at `index` must be a NO.
+    pub(super) fn case(&self, index: usize) -> Case {
+        let mut record = self.record(index);
+        let [rows_and_rule, columns, start, door, steps] = [(); 5].map(|()| decode(&mut record));
+        let door_rule = if rows_and_rule % 2 == 1 { DoorRule::Periodic } else { DoorRule::Exact };
+        let is_open = |cell: usize| record[cell / 8] >> (cell % 8) & 1 == 1;
+        Maze::from_cells(rows_and_rule / 2, columns, start, door, is_open)
+            .and_then(|maze| Case::new(maze, steps as u32, door_rule))
+            .expect("it was packed from a case")
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         self.bytes.capacity() + self.offsets.capacity() * size_of::<usize>()
     }
@@ -120,7 +131,7 @@ fn pack_walk(walk: &Walk, into: &mut Vec<u8>) {
 fn pack_case(case: &Case, into: &mut Vec<u8>) {
     let maze = case.maze();
     let number = |(row, column)| row * maze.columns() + column;
-    let is_periodic = case.door_rule() == crate::maze::DoorRule::Periodic;
+    let is_periodic = case.door_rule() == DoorRule::Periodic;
     let rows_and_rule = maze.rows() * 2 + usize::from(is_periodic);
     let (start, door) = (number(maze.start()), number(maze.door()));
     let header = [rows_and_rule, maze.columns(), start, door, case.steps() as usize];

@@ -196,6 +196,11 @@ impl<O: Read, A: Read> Grader<O, A> {
         Self { is_spacing_exact, ..self }
     }
 
+    /// Whether any case so far was answered wrongly.
+    pub(crate) fn has_mistake(&self) -> bool {
+        self.first_mistake.is_some()
+    }
+
     /// Grades the next case, of which the solver said this.
     pub(crate) fn grade_verdict(&mut self, verdict: &Verdict) -> Result<(), GradeError> {
         self.grade(Finding::of(verdict), || match verdict {

@@ -4,9 +4,10 @@ use std::io::{self, Read};
 
 use super::evidence::{Evidence, Finding, describe_no};
 use super::grader::Grader;
+use super::reasons::{RecentReasons, explain_no};
 use super::{Comparison, Exhausted, GradeError, Judgement, Undecided};
 use crate::maze::Case;
-use crate::solver::Verdict;
+use crate::solver::{Reason, Verdict, Watch};
 
 /// The right answers to a test, in order. It takes about a third of the size of the test's text.
 ///
@@ -27,9 +28,11 @@ use crate::solver::Verdict;
 #[derive(Clone, Debug, Default)]
 pub struct AnswerKey {
     findings: Vec<Finding>,
-    evidence: Evidence,
+    pub(super) evidence: Evidence,
     /// The first case that each limit left undecided, in order.
     undecided: Vec<Undecided>,
+    noes: usize,
+    reasons: RecentReasons,
 }
 
 impl AnswerKey {
@@ -38,6 +41,7 @@ impl AnswerKey {
         let finding = Finding::of(verdict);
         self.findings.push(finding);
         self.evidence.push(case, verdict);
+        self.noes += usize::from(matches!(finding, Finding::No(_)));
         if let Err(cause) = finding.is_yes()
             && !self.ran_out_of(cause)
         {
@@ -60,12 +64,13 @@ impl AnswerKey {
         self.undecided.iter().any(|undecided| undecided.cause == limit)
     }
 
-    /// The memory that the key holds.
+    /// The memory that the key holds, with room for what [`AnswerKey::explain`] may add.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.findings.capacity() * size_of::<Finding>()
             + self.undecided.capacity() * size_of::<Undecided>()
             + self.evidence.heap_bytes()
+            + RecentReasons::most_bytes(self.noes)
     }
 
     /// Frees the room that was set aside for more cases.
@@ -93,10 +98,52 @@ impl AnswerKey {
         let mut grader = Grader::new(output, answer_file, how)?;
         for (index, &finding) in self.findings.iter().enumerate() {
             grader.grade(finding, || match finding {
-                Finding::No(reason) => describe_no(reason),
+                Finding::No(reason) => {
+                    self.reasons.get(index).map_or_else(|| describe_no(reason), describe_no)
+                }
                 _ => self.evidence.describe_walk(index),
             })?;
         }
         grader.finish()
+    }
+
+    /// Whether [`AnswerKey::explain`] has work to do on a judgement by this key.
+    pub fn can_explain(&self, judgement: &Judgement) -> bool {
+        let is_plain = |(_, reason)| judgement.jury_message.contains(&describe_no(reason));
+        self.wrong_no(judgement).is_some_and(is_plain)
+    }
+
+    /// If the first wrong case is a NO, puts the numbers behind its reason in the jury's message.
+    ///
+    /// That takes solving the case again, within `memory` bytes and for as long as `keep_going`
+    /// says; past those the plain reason stays. The key remembers the result for later outputs.
+    pub fn explain(
+        &self,
+        judgement: &mut Judgement,
+        memory: usize,
+        mut keep_going: impl FnMut() -> bool,
+    ) {
+        self.explain_watched(judgement, memory, &mut keep_going);
+    }
+
+    /// As [`AnswerKey::explain`], telling `watch` of the memory held.
+    pub(crate) fn explain_watched(
+        &self,
+        judgement: &mut Judgement,
+        memory: usize,
+        watch: &mut dyn Watch,
+    ) {
+        let Some((index, reason)) = self.wrong_no(judgement) else { return };
+        let line = self.reasons.get(index);
+        let line =
+            line.unwrap_or_else(|| explain_no(&self.evidence.case(index), reason, memory, watch));
+        self.reasons.insert(index, &line);
+        judgement.replace_reason(reason, &line);
+    }
+
+    fn wrong_no(&self, judgement: &Judgement) -> Option<(usize, Reason)> {
+        let index = judgement.first_wrong_case?.checked_sub(1)?;
+        let &Finding::No(reason) = self.findings.get(index)? else { return None };
+        Some((index, reason))
     }
 }

@@ -7,6 +7,7 @@ mod generate;
 mod grader;
 mod judgement;
 mod key;
+mod reasons;
 mod test_file;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,8 @@ pub(crate) use generate::{Generator, Size};
 pub(crate) use grader::Grader;
 pub use judgement::{Exhausted, GradeError, Judgement, Outcome, Undecided};
 pub use key::AnswerKey;
+#[cfg(feature = "cli")]
+pub(crate) use reasons::explain_no;
 pub use test_file::{TestError, TestFile};
 pub use token::Comparison;
 #[cfg(feature = "cli")]

@@ -4,7 +4,7 @@ use std::iter;
 use super::Outcome::*;
 use super::*;
 use crate::maze::{Case, DoorRule, Maze, Move, Walk};
-use crate::solver::{Reason, Verdict};
+use crate::solver::{Limits, Reason, Solver, Verdict};
 
 const NO: Verdict = Verdict::No(Reason::TooFar);
 
@@ -74,7 +74,7 @@ fn each_case_keeps_its_own_walk() {
 
 #[test]
 fn a_contest_case_takes_a_few_bytes() {
-    let mut key = key_of(iter::repeat_n([yes(34), NO], 5000).flatten());
+    let mut key = key_of(iter::repeat_n([yes(34), NO], 50_000).flatten());
     key.shrink_to_fit();
     assert!((10 * key.cases()..13 * key.cases()).contains(&key.bytes()), "{}", key.bytes());
 }
@@ -137,4 +137,24 @@ fn a_reader_that_fails_ends_the_comparison() {
         let judged = key.grade_with_answer(&b"NO NO"[..], start.chain(Cancelled), how);
         assert!(matches!(judged, Err(GradeError::ReadAnswer(_))), "{judged:?}");
     }
+}
+
+#[test]
+fn a_wrong_no_is_explained_once() {
+    let rows = ["S..X.", ".....", "...XD"];
+    let mut key = AnswerKey::default();
+    for (steps, door_rule) in [(2, DoorRule::Exact), (13, DoorRule::Periodic)] {
+        let case = Case::new(Maze::from_rows(&rows).unwrap(), steps, door_rule).unwrap();
+        key.push(&case, &Solver::new().solve(&case, Limits::default()).verdict);
+        assert_eq!(key.evidence.case(key.cases() - 1), case);
+    }
+    let grade = |output: &str| key.grade(output.as_bytes(), Comparison::default()).unwrap();
+    assert!(!key.can_explain(&grade("NO NO")));
+    let mut judgement = grade("YES NO");
+    assert!(key.can_explain(&judgement));
+    key.explain(&mut judgement, 1 << 20, || true);
+    // The door is 6 steps away.
+    assert!(judgement.jury_message.split(' ').any(|word| word == "6"), "{judgement:?}");
+    assert_eq!(grade("YES NO"), judgement);
+    assert!(!key.can_explain(&judgement));
 }

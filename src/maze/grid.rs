@@ -49,6 +49,26 @@ impl Maze {
         builder.finish()
     }
 
+    /// Cells are numbered row by row. `start` and `door` are open whatever `is_open` says.
+    pub(crate) fn from_cells(
+        rows: usize,
+        columns: usize,
+        start: usize,
+        door: usize,
+        is_open: impl Fn(usize) -> bool,
+    ) -> Result<Self, CaseError> {
+        let mut maze = MazeBuilder::new(rows as u64, columns as u64, Self::MOST_CELLS)?;
+        for cell in 0..rows * columns {
+            maze.push(match cell {
+                _ if cell == start => 'S',
+                _ if cell == door => 'D',
+                _ if is_open(cell) => '.',
+                _ => 'X',
+            })?;
+        }
+        maze.finish()
+    }
+
     /// N, the height.
     pub fn rows(&self) -> usize {
         self.rows as usize

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::run::{Ended, SAMPLE, endless_case, feed, tempter};
+use crate::run::{Ended, SAMPLE, endless_case, feed, run, tempter};
 
 /// A judge's working folder, with the sample as `in` and its answers as `ans`.
 pub(crate) struct Folder(TempDir);
@@ -267,4 +267,19 @@ fn a_small_address_space_is_a_judge_error_and_holds_any_number_of_cases() {
     folder.write("in", "1 2 1 SD\n".repeat(2_000_000) + "0 0 0");
     folder.write("out", "YES\n".repeat(2_000_000));
     assert_testlib(&check_in_address_space(&folder, least + 4), 0);
+}
+
+#[test]
+fn the_case_that_went_wrong_is_explained() {
+    let folder = Folder::new();
+    for (output, case) in [("YES YES", "1"), ("NO NO", "2")] {
+        let ended = folder.check("--explain in out", output);
+        assert_testlib(&ended, 1);
+        let explained = run(&["solve", "--explain", "--case", case], SAMPLE).success();
+        assert_eq!(ended.stdout, format!("case {case}: the answer is wrong\n{explained}"));
+        if let Some((_, line)) = explained.lines().next().unwrap().split_once("NO, because ") {
+            assert!(ended.stderr.ends_with(&format!("expected NO: {line}\n")), "{ended:?}");
+        }
+    }
+    assert_eq!(folder.check("--explain in out", "NO YES").stdout, "2 of 2 answers are right\n");
 }

@@ -1,18 +1,20 @@
 //! The work behind every protocol. It takes a case at a time, so its memory does not grow with the
 //! test, and stays on this thread, since a judge's sandbox may allow no other.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::hint::black_box;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::iter;
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
 
 use crate::cli::options::Rules;
-use crate::contest::{Comparison, GradeError, Grader, Judgement, Outcome, TestFile};
-use crate::pool::thread_cpu_time;
-use crate::solver::{Limits, Solver};
+use crate::cli::show::{CheckLimits, Shown};
+use crate::contest::{Comparison, GradeError, Grader, Judgement, Outcome, TestFile, explain_no};
+use crate::maze::Case;
+use crate::solver::{Limits, Solver, Verdict};
 
 /// The flags that mean the same in every protocol.
 #[derive(clap::Args)]
@@ -23,8 +25,13 @@ pub(super) struct Grading {
     /// Let ANSWER settle the cases that the solver leaves undecided
     #[arg(long)]
     trust_answers: bool,
+    /// Then print the first wrong case, drawn and explained as by `solve --explain`
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     rules: Rules,
+    #[arg(skip)]
+    first_wrong: OnceCell<(usize, Case)>,
 }
 
 /// The jury's files.
@@ -77,28 +84,45 @@ impl Grading {
             .trusting_answers(self.trust_answers)
             .with_exact_spacing(strictness.spacing);
 
-        let limits = Limits::default().with_memory(memory_on_offer(rules.memory_limit));
-        let mut solver = Solver::new();
+        let allowed = self.allowance();
+        let limits = Limits::default().with_memory(allowed.memory);
+        let (mut solver, mut first_wrong) = (Solver::new(), None);
         let mut cases = TestFile::new(input, rules.door_rule(), rules.max_cells)
             .map(|case| case.with_context(|| jury.input_name()));
         while let Some(case) = cases.next().transpose()? {
-            let verdict = solver.solve_while(&case, limits, self.stopwatch()).verdict;
+            let verdict = solver.solve_while(&case, limits, allowed.keep_going()).verdict;
             if let Err(error) = grader.grade_verdict(&verdict) {
                 // A broken test explains a wrong answer file, so it is the one to report.
                 cases.try_for_each(|case| case.map(drop))?;
                 return Err(jury.blame(error));
             }
+            if first_wrong.is_none() && grader.has_mistake() {
+                first_wrong = Some((case, verdict));
+            }
         }
-        grader.finish().map_err(|error| jury.blame(error))
+        let mut judgement = grader.finish().map_err(|error| jury.blame(error))?;
+        if let Some((number, (case, verdict))) = judgement.first_wrong_case.zip(first_wrong) {
+            if let Verdict::No(reason) = verdict {
+                let line = explain_no(&case, reason, allowed.memory, &mut allowed.keep_going());
+                judgement.replace_reason(reason, &line);
+            }
+            self.first_wrong.get_or_init(|| (number, case));
+        }
+        Ok(judgement)
     }
 
-    /// Says whether one case has time left. Most cases never ask, and so never read the clock.
-    fn stopwatch(&self) -> impl FnMut() -> bool + use<> {
-        let (limit, mut started) = (self.rules.local_time_limit(), None);
-        move || {
-            let now = thread_cpu_time();
-            now - *started.get_or_insert(now) < limit
-        }
+    /// Does what `--explain` asks, once the protocol has had its say.
+    pub(super) fn explain(&self, out: &mut impl Write) -> io::Result<()> {
+        let Some((number, case)) = self.first_wrong.get().filter(|_| self.explain) else {
+            return Ok(());
+        };
+        Shown::solving(*number as u64, case, self.allowance()).write_text(out)
+    }
+
+    /// What one case may use.
+    fn allowance(&self) -> CheckLimits {
+        let memory = memory_on_offer(self.rules.memory_limit);
+        CheckLimits { time: self.rules.local_time_limit(), memory }
     }
 }
 

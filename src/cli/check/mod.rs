@@ -7,6 +7,7 @@ mod icpc;
 mod report;
 mod testlib;
 
+use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -78,7 +79,8 @@ pub(super) fn run(arguments: &Arguments) -> ExitCode {
         Protocol::Cms => cms::run(words, grading),
         Protocol::Qduoj => hustoj::run_as_qduoj(words, grading),
     };
-    match panic::catch_unwind(AssertUnwindSafe(speak)) {
+    let explain = |_: &_| _ = grading.explain(&mut io::stdout().lock());
+    match panic::catch_unwind(AssertUnwindSafe(|| speak().inspect(explain))) {
         Ok(Ok(code)) => code,
         Ok(Err(error)) => exit::judge_failure(format_args!("{error:#}")),
         Err(_) => exit::judge_failure("the checker has a bug"),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Dice, Size};
-use crate::maze::{Case, DoorRule, Maze, MazeBuilder, Move};
+use crate::maze::{Case, DoorRule, Maze, Move};
 
 #[derive(Clone)]
 pub(super) struct Draft {
@@ -79,20 +79,13 @@ impl Draft {
         (self.manhattan(self.start, self.door)..self.open_cells()).step_by(2)
     }
 
-    pub(super) fn case(&self, steps: usize) -> Case {
+    pub(super) fn maze(&self) -> Maze {
         let Size { rows, columns } = self.size;
-        let build = || {
-            let mut maze = MazeBuilder::new(rows as u64, columns as u64, Maze::MOST_CELLS)?;
-            for (cell, &is_open) in self.open.iter().enumerate() {
-                maze.push(match cell {
-                    _ if cell == self.start => 'S',
-                    _ if cell == self.door => 'D',
-                    _ if is_open => '.',
-                    _ => 'X',
-                })?;
-            }
-            Case::new(maze.finish()?, steps as u32, DoorRule::Exact)
-        };
-        build().expect("a draft has one start and one door, and its steps are positive")
+        Maze::from_cells(rows, columns, self.start, self.door, |cell| self.open[cell])
+            .expect("a draft has one start and one door")
+    }
+
+    pub(super) fn case(&self, steps: usize) -> Case {
+        Case::new(self.maze(), steps as u32, DoorRule::Exact).expect("the steps are positive")
     }
 }
