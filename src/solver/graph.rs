@@ -124,7 +124,7 @@ impl Graph {
     }
 
     #[inline]
-    fn position(&self, cell: Cell) -> (u32, u32) {
+    pub(super) fn position(&self, cell: Cell) -> (u32, u32) {
         (cell / self.columns, cell % self.columns)
     }
 
@@ -135,23 +135,24 @@ impl Graph {
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 
-    /// The cells at most `reach` rows and columns from `centre`.
-    pub(super) fn square_around(
-        &self,
-        centre: Cell,
-        reach: u32,
-    ) -> impl Iterator<Item = Cell> + use<> {
-        let ((row, column), columns) = (self.position(centre), self.columns);
-        let near = move |at: u32, size: u32| at.saturating_sub(reach)..(at + reach + 1).min(size);
-        let rows = near(row, self.size() as u32 / columns);
-        rows.flat_map(move |row| near(column, columns).map(move |column| row * columns + column))
-    }
-
     /// The checkerboard colour, 0 or 1.
     #[inline]
     pub(super) fn colour(&self, cell: Cell) -> usize {
         let (row, column) = self.position(cell);
         (row + column) as usize % 2
+    }
+
+    /// A copy, held until the budget's scope ends.
+    pub(super) fn copy(&self, budget: &mut Budget) -> Run<Self> {
+        budget.spend(self.size() / 128)?;
+        budget.hold(self.size())?;
+        Ok(Self { links: self.links.clone(), ..*self })
+    }
+
+    pub(super) fn unlink(&mut self, cell: Cell, side: Side) {
+        let neighbour = self.beside(cell, side);
+        self.links[cell as usize] &= !(1 << side);
+        self.links[neighbour as usize] &= !(1 << (side ^ 1));
     }
 
     /// Cuts every cell that is not `kept` out of the graph, and says whether there were any.
@@ -161,10 +162,7 @@ impl Graph {
             budget.spend_on_scan(cell as usize)?;
             if self.links(cell) != 0 && !kept(cell) {
                 any = true;
-                for side in each_side(std::mem::take(&mut self.links[cell as usize])) {
-                    let neighbour = self.beside(cell, side);
-                    self.links[neighbour as usize] &= !(1 << (side ^ 1));
-                }
+                each_side(self.links(cell)).for_each(|side| self.unlink(cell, side));
             }
         }
         Ok(any)

@@ -10,6 +10,7 @@ impl Techniques {
     pub(super) const GROWTH: Self = Self(1 << 1);
     pub(super) const NEARNESS: Self = Self(1 << 2);
     pub(super) const EARS: Self = Self(1 << 3);
+    pub(super) const OUTLINE: Self = Self(1 << 15);
     pub(super) const AUGMENTING: Self = Self(1 << 4);
     pub(super) const WORM: Self = Self(1 << 5);
     pub(super) const FLOW: Self = Self(1 << 6);

@@ -1,11 +1,13 @@
 //! Ways to construct a walk of a given length. They can say YES, and never NO.
 //!
-//! Each takes a walk and leaves a walk, also when the budget halts it.
+//! Each takes a walk and leaves a walk, unless the budget halts it.
 
 mod augment;
 mod ears;
 mod grow;
-mod rope;
+mod local_search;
+mod outline;
+mod route;
 mod shorten;
 mod splice;
 mod window;
@@ -14,8 +16,10 @@ mod worm;
 pub(super) use augment::augment;
 pub(super) use ears::add_ears;
 pub(super) use grow::grow;
+pub(super) use local_search::LocalSearch;
+pub(super) use outline::outline;
+pub(super) use route::Route;
 pub(super) use shorten::{each_short_cut, shorten};
-pub(super) use worm::worm;
 
 use super::budget::{Budget, Run};
 use super::graph::{Cell, Graph, NONE};

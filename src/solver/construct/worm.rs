@@ -1,236 +1,209 @@
-//! Local search: cuts the walk, lets the two loose ends roam, and keeps the walk that they make
-//! when they meet again, if it is no worse.
+//! The worm algorithm: cuts a walk, and lets the two loose ends wander until they meet again.
 //!
-//! An end takes an unused neighbour, gives up its own cell, or joins a used neighbour and frees
-//! the cell before it (a Pósa rotation). The chances below were tuned on rubble, rooms and aisles.
+//! An end grows, shrinks, or makes a Pósa rotation: it joins a junction of the walk, and the walk
+//! is cut beside that one so that it stays in one piece. A run of rotations is a Lin–Kernighan
+//! exchange. An end pays a toll to return to a junction, which drives it out of dead ends.
+
+use std::hint::select_unpredictable;
 
 use fastrand::Rng;
 
-use super::rope::{End, Rope};
-use super::window::Window;
-use crate::solver::budget::{Budget, Run};
-use crate::solver::graph::{Cell, Graph, NONE, Path, count_sides};
+use super::route::Slots;
+use super::window::{Crossing, Passage, UNUSED};
+use crate::solver::graph::each_side;
 
-/// The rope may be this much longer than the walk that is wanted.
-const SPARE_CELLS: usize = 12;
-/// Moves before a walk that is no longer is kept, and before the ends are given up as lost.
-const FEWEST_MOVES: usize = 30;
-const MOST_MOVES: usize = 10_000;
+/// The most moves of one worm. Places drift by one a move, and must stay far from [`UNUSED`].
+const MOST_MOVES: usize = 500;
+/// Out of 256, how often the other end takes over.
+const SWAP_CHANCE: u8 = 100;
 
-/// From this many cells on, a corridor may be given up whole. A shorter one is mostly a corner.
-const LONG_CORRIDOR: usize = 3;
-
-/// Lengthens `path` towards `steps` steps, for about `nodes` of work.
-pub(in crate::solver) fn worm(
-    graph: &Graph,
-    path: &mut Path,
-    steps: usize,
-    nodes: u64,
-    rng: &mut Rng,
-    budget: &mut Budget,
-) -> Run<()> {
-    budget.scope(|budget| {
-        let deadline = budget.spent() + nodes;
-        let mut window = Window::new(graph, budget)?;
-        let mut rope = Rope::new(graph, steps + 1 + SPARE_CELLS, budget)?;
-        let (mut abridged, mut whole) = (budget.list(graph.size())?, budget.list(graph.size())?);
-        while path.len() <= steps && budget.spent() < deadline {
-            window.abridge(graph, path, &mut abridged, rng, budget)?;
-            let wanted = abridged.len() + steps + 1 - path.len();
-            let until =
-                deadline.min(budget.spent() + (20 * window.cells.len() + path.len() / 4) as u64);
-            let mut worm = Worm::new(graph, &window, &mut rope, wanted, rng);
-            while abridged.len() < wanted && budget.spent() <= until {
-                worm.roam(&mut abridged, budget)?;
-            }
-            budget.spend(path.len() / 32)?;
-            window.restore(path, &abridged, &mut whole);
-            std::mem::swap(path, &mut whole);
-        }
-        Ok(())
-    })
+/// How freely a worm wanders. [`Worm::wander`] takes it in steps.
+#[derive(Clone, Copy)]
+pub(super) struct Temper {
+    /// The size of the noise on each move's gain.
+    pub(super) noise: f32,
+    /// What each visit of an end adds to a junction's toll.
+    pub(super) toll: f32,
+    /// What a cell of straight distance between the ends costs.
+    pub(super) pull: f32,
+    /// How much further from the goal the cut walk may get than a walk that would be accepted.
+    pub(super) slack: f32,
 }
 
-/// No edge to a cell outside the window is ever made or cut.
-struct Worm<'a> {
-    graph: &'a Graph,
-    window: &'a Window,
-    rope: &'a mut Rope,
-    /// The cells that the abridged walk should have.
-    wanted: usize,
-    scarce_colour: usize,
-    /// The end that moves.
-    end: End,
-    /// The straight distance between the two ends.
-    apart: u32,
-    /// The moving end's cell before its last rotation.
-    came_from: Cell,
-    rng: &'a mut Rng,
-    /// The chance that a rotation which parts the ends further is refused.
-    pull: f32,
-}
-
-impl<'a> Worm<'a> {
-    fn new(
-        graph: &'a Graph,
-        window: &'a Window,
-        rope: &'a mut Rope,
-        wanted: usize,
-        rng: &'a mut Rng,
-    ) -> Self {
-        let white: usize = window.cells.iter().map(|&cell| graph.colour(cell)).sum();
-        let scarce_colour = usize::from(2 * white < window.cells.len());
-        let pull = 0.2 + 0.3 * rng.f32();
+impl Temper {
+    /// From a temper in mean corridors, for corridors of these mean steps and straight span.
+    pub(super) fn scaled(self, steps: f32, span: f32) -> Self {
+        let Self { noise, toll, pull, slack } = self;
         Self {
-            graph,
-            window,
-            rope,
-            wanted,
-            scarce_colour,
-            end: 0,
-            apart: 1,
-            came_from: NONE,
-            rng,
-            pull,
+            noise: noise * steps,
+            toll: toll * steps,
+            pull: pull * steps / span,
+            slack: slack * steps,
         }
-    }
-
-    /// Cuts `path` once, and replaces it if the ends meet again in a walk that is fair.
-    fn roam(&mut self, path: &mut Path, budget: &mut Budget) -> Run<()> {
-        budget.spend(1 + path.len() / 10)?;
-        if !self.cut(path) {
-            return Ok(());
-        }
-        for moves in 0..MOST_MOVES {
-            budget.spend(1 + self.wriggle() / 24)?;
-            let cells = self.rope.len();
-            if self.apart > 1 || cells > self.wanted {
-                continue;
-            }
-            // Now and then a slightly shorter walk, to get out of a local optimum.
-            let is_fair = cells == path.len() || cells + 2 == path.len() && self.chance(0.01);
-            if cells > path.len() || moves >= FEWEST_MOVES && is_fair {
-                self.rope.read(self.graph, path);
-                return budget.spend(cells / 24);
-            }
-        }
-        Ok(())
-    }
-
-    /// Cuts `path`, if it can beside an unused cell: mostly one of the colour that limits the walk.
-    fn cut(&mut self, path: &[Cell]) -> bool {
-        let colour = self.scarce_colour ^ usize::from(self.chance(0.2));
-        // The rope still lies as the last roaming left it, which is near enough.
-        let is_used = |cell: &Cell| self.rope.depth(0, *cell).is_some();
-        let (before, after) = self.window.cells.split_at(self.rng.usize(..self.window.cells.len()));
-        let unused = after.iter().chain(before).copied().filter(|cell| !is_used(cell));
-        let mut wanted = unused.filter(|&cell| self.graph.colour(cell) == colour);
-        let beside = wanted.find_map(|cell| self.graph.neighbours(cell).find(is_used));
-        let place = beside.and_then(|beside| path.iter().position(|&cell| cell == beside));
-        let place = place.unwrap_or_else(|| self.rng.usize(..path.len())).max(1);
-        self.rope.lay(path, place);
-        (self.end, self.apart, self.came_from) = (0, 1, NONE);
-        self.window.contains(path[place - 1]) && self.window.contains(path[place])
-    }
-
-    /// Tries one move, and says how many cells it shifted on the rope.
-    #[inline]
-    fn wriggle(&mut self) -> usize {
-        if self.chance(0.125) {
-            (self.end, self.came_from) = (1 - self.end, NONE);
-        }
-        let tip = self.rope.cell(self.end, 0);
-        let next = self.choose_neighbour(tip);
-        if !self.window.contains(next) {
-            return 0;
-        }
-        let shifted = match self.rope.depth(self.end, next) {
-            None => self.advance(next),
-            Some(1) => self.retreat(),
-            Some(depth) => return self.rotate(tip, next, depth),
-        };
-        self.apart = self.graph.straight_distance(self.rope.cell(0, 0), self.rope.cell(1, 0));
-        shifted
-    }
-
-    /// Takes `next`, and the rest of its corridor.
-    #[inline]
-    fn advance(&mut self, next: Cell) -> usize {
-        let (before, mut next) = (self.rope.len(), Some(next));
-        while let Some(cell) = next.filter(|_| self.rope.len() < self.wanted + SPARE_CELLS) {
-            self.rope.push(self.end, cell);
-            let onward = || self.graph.neighbours(cell).find(|&onward| self.is_free(onward));
-            next = self.is_corridor(cell).then(onward).flatten();
-        }
-        4 * (self.rope.len() - before)
-    }
-
-    /// By chance gives up the tip, or with it the long corridor behind it, which would never go
-    /// cell by cell.
-    #[inline]
-    fn retreat(&mut self) -> usize {
-        if !self.chance(0.2) {
-            return 0;
-        }
-        let cell = |depth| self.rope.cell(self.end, depth);
-        let can_go = |&depth: &usize| {
-            (depth == 0 || self.is_corridor(cell(depth)))
-                && !self.graph.is_end(cell(depth))
-                && self.window.contains(cell(depth + 1))
-        };
-        let cells = (0..).take_while(can_go).count();
-        let is_long = cells >= LONG_CORRIDOR && self.rng.usize(..cells) < LONG_CORRIDOR;
-        (0..if is_long { cells } else { cells.min(1) }).for_each(|_| self.rope.pop(self.end));
-        4 * cells
-    }
-
-    /// Joins `tip` to `next`, which lies at `depth` on the rope.
-    #[inline]
-    fn rotate(&mut self, tip: Cell, next: Cell, depth: usize) -> usize {
-        let freed = self.rope.cell(self.end, depth - 1);
-        let apart = self.graph.straight_distance(freed, self.rope.cell(1 - self.end, 0));
-        // The tie is never cut. The ends seldom turn back, and are drawn to each other.
-        if self.graph.is_end(next) && self.graph.is_end(freed)
-            || !self.window.contains(freed)
-            || freed == self.came_from && self.chance(0.8)
-            || apart > self.apart && self.chance(self.pull)
-        {
-            return 0;
-        }
-        let shifted;
-        (self.end, shifted) = self.rope.rotate(self.end, depth);
-        (self.apart, self.came_from) = (apart, tip);
-        shifted
-    }
-
-    /// A random neighbour, most often an unused one.
-    #[inline]
-    fn choose_neighbour(&mut self, tip: Cell) -> Cell {
-        let side = loop {
-            let side = self.rng.u8(..) & 3;
-            if self.graph.has_link(tip, side) {
-                break side;
-            }
-        };
-        let next = self.graph.beside(tip, side);
-        if self.chance(0.7) && !self.is_free(next) {
-            return self.graph.neighbours(tip).find(|&cell| self.is_free(cell)).unwrap_or(next);
-        }
-        next
-    }
-
-    #[inline]
-    fn is_free(&self, cell: Cell) -> bool {
-        self.rope.depth(0, cell).is_none() && self.window.contains(cell)
-    }
-
-    #[inline]
-    fn is_corridor(&self, cell: Cell) -> bool {
-        count_sides(self.graph.links(cell)) == 2
-    }
-
-    #[inline]
-    fn chance(&mut self, probability: f32) -> bool {
-        self.rng.u16(..) < (probability * 65536.0) as u16
     }
 }
+
+#[derive(Clone, Copy)]
+struct Choice {
+    score: f32,
+    /// The corridor that the end takes or gives up.
+    slot: u8,
+    /// For a rotation, the corridor that is cut at the junction that the end joins.
+    cut: u8,
+    gain: i32,
+}
+
+/// The cut walk is `passage`, whose places run from the tail's to the head's.
+#[derive(Default)]
+pub(super) struct Worm {
+    pub(super) passage: Passage,
+    tolls: Vec<f32>,
+    /// The end that moves, and the other.
+    head: usize,
+    tail: usize,
+    /// How places change towards the head: 1 or -1.
+    onward: i16,
+    /// The slot that would undo the head's last move.
+    undoing: Slots,
+}
+
+impl Worm {
+    /// Takes a copy of `walk`, cut at a used corridor of `spot`.
+    pub(super) fn cut(&mut self, crossings: &[Crossing], walk: &Passage, spot: usize, slot: u8) {
+        self.passage.copy_from(walk);
+        self.tolls.clear();
+        self.tolls.resize(crossings.len(), 0.0);
+        let exit = crossings[spot].exits[usize::from(slot)];
+        (self.head, self.tail, self.undoing) = (spot, usize::from(exit.to), 1 << slot);
+        self.toggle(crossings, spot, slot);
+        let Passage { place, count, steps, .. } = &mut self.passage;
+        *steps -= exit.steps;
+        let (head, tail, count) = (place[self.head], place[self.tail], *count);
+        self.onward = if (head + 1) % count == tail { 1 } else { -1 };
+        let first = if self.onward == 1 { tail } else { head };
+        for place in place {
+            let turned =
+                place.wrapping_sub(first).wrapping_add(if *place < first { count } else { 0 });
+            *place = if *place == UNUSED { UNUSED } else { turned };
+        }
+    }
+
+    /// Moves the ends until they meet in a walk that misses `goal` by at most `miss` steps.
+    /// Returns whether they did, and how many moves that took.
+    pub(super) fn wander(
+        &mut self,
+        crossings: &[Crossing],
+        goal: i32,
+        miss: i32,
+        temper: Temper,
+        rng: &mut Rng,
+    ) -> (bool, usize) {
+        // The corridor that closes the walk will be about as long as the one that was cut.
+        let aim = goal - crossings[self.head].exits[self.undoing.ilog2() as usize].steps;
+        let most_off = miss.saturating_add(temper.slack as i32);
+        for moves in 1..=MOST_MOVES {
+            let [swap, luck @ ..] = rng.u64(..).to_le_bytes();
+            let swaps = swap < SWAP_CHANCE;
+            (self.head, self.tail, self.onward, self.undoing) = select_unpredictable(
+                swaps,
+                (self.tail, self.head, -self.onward, 0),
+                (self.head, self.tail, self.onward, self.undoing),
+            );
+            self.tolls[self.head] += temper.toll;
+            let (here, tail) = (&crossings[self.head], crossings[self.tail].position);
+            let Passage { place, used, count, steps } = &self.passage;
+            let mut best = Choice { score: f32::MIN, slot: NO_SLOT, cut: NO_SLOT, gain: 0 };
+            let off_now = (steps - aim).abs();
+            let mut weigh = |slot: u8, cut: u8, gain: i32, next: usize, is_allowed: bool| {
+                let [row, column] = crossings[next].position;
+                let apart = (row - tail[0]).abs() + (column - tail[1]).abs();
+                let off = (steps + gain - aim).abs();
+                let score = (off_now - off) as f32 - self.tolls[next] - temper.pull * apart as f32
+                    + temper.noise * NOISE[usize::from(luck[usize::from(slot & 3)] >> 4)];
+                let wins = is_allowed & (off <= most_off) & (score > best.score);
+                best = select_unpredictable(wins, Choice { score, slot, cut, gain }, best);
+            };
+            for slot in each_side(here.inside & !used[self.head] & !self.undoing) {
+                let exit = here.exits[usize::from(slot & 3)];
+                let joined = usize::from(exit.to);
+                if joined == self.tail && *count >= 3 && (steps + exit.steps - goal).abs() <= miss {
+                    self.close(crossings, slot);
+                    return (true, moves);
+                }
+                // Of the joined spot's corridors, the one that leads towards the head is cut.
+                let (exits, after) =
+                    (&crossings[joined].exits, place[joined].wrapping_add(self.onward));
+                let leads_on =
+                    |slot: u8| place[usize::from(exits[usize::from(slot & 3)].to)] == after;
+                let low = used[joined].trailing_zeros() as u8;
+                let high = (used[joined] | 1).ilog2() as u8;
+                let cut = select_unpredictable(leads_on(low), low, high) & 3;
+                let freed = exits[usize::from(cut)];
+                let (cut, gain, next, is_allowed) = select_unpredictable(
+                    place[joined] == UNUSED,
+                    (NO_SLOT, exit.steps, exit.to, true),
+                    (cut, exit.steps - freed.steps, freed.to, (used[joined] != 0) & leads_on(cut)),
+                );
+                weigh(slot, cut, gain, usize::from(next), is_allowed);
+            }
+            let behind = used[self.head] & !self.undoing;
+            let slot = behind.trailing_zeros() as u8 & 3;
+            let exit = here.exits[usize::from(slot)];
+            let next = usize::from(exit.to);
+            weigh(slot, NO_SLOT, -exit.steps, next, (behind != 0) & (next != self.tail));
+            self.make(crossings, best);
+        }
+        (false, MOST_MOVES)
+    }
+
+    #[inline]
+    fn make(&mut self, crossings: &[Crossing], Choice { slot, cut, gain, .. }: Choice) {
+        let Some(exit) = crossings[self.head].exits.get(usize::from(slot)) else {
+            self.undoing = 0;
+            return;
+        };
+        let (tip, joined) = (self.head, usize::from(exit.to));
+        self.toggle(crossings, tip, slot);
+        self.passage.steps += gain;
+        (self.head, self.undoing) = (joined, 1 << exit.back);
+        if let Some(freed) = crossings[joined].exits.get(usize::from(cut)) {
+            self.toggle(crossings, joined, cut);
+            (self.head, self.undoing) = (usize::from(freed.to), 1 << freed.back);
+            self.passage.reverse_between(self.head, tip);
+        } else {
+            let Passage { place, count, .. } = &mut self.passage;
+            if gain > 0 {
+                place[joined] = place[tip] + self.onward;
+            } else {
+                place[tip] = UNUSED;
+            }
+            *count += gain.signum() as i16;
+        }
+    }
+
+    /// Joins the ends, and numbers the places from zero again.
+    fn close(&mut self, crossings: &[Crossing], slot: u8) {
+        self.toggle(crossings, self.head, slot);
+        let Passage { place, steps, .. } = &mut self.passage;
+        *steps += crossings[self.head].exits[usize::from(slot)].steps;
+        let first = place[self.head].min(place[self.tail]);
+        for place in place {
+            *place = if *place == UNUSED { UNUSED } else { place.wrapping_sub(first) };
+        }
+    }
+
+    #[inline]
+    fn toggle(&mut self, crossings: &[Crossing], spot: usize, slot: u8) {
+        let exit = crossings[spot].exits[usize::from(slot & 3)];
+        self.passage.used[spot] ^= 1 << slot;
+        self.passage.used[usize::from(exit.to)] ^= 1 << exit.back;
+    }
+}
+
+const NO_SLOT: u8 = 4;
+
+/// Quantiles of the Gumbel distribution. The best of scores with this noise is a heat-bath choice.
+const NOISE: [f32; 16] = [
+    -1.24, -0.86, -0.62, -0.42, -0.24, -0.07, 0.1, 0.28, 0.46, 0.65, 0.86, 1.11, 1.4, 1.77, 2.32,
+    3.8,
+];

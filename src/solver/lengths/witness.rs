@@ -85,8 +85,11 @@ impl<'a> Witness<'a> {
 /// The position after each move.
 fn follow(from: Position, moves: impl Iterator<Item = Move>) -> impl Iterator<Item = Position> {
     moves.scan(from, |at, step| {
-        *at = step.from(*at);
-        Some(*at)
+        // Off the top or the left a position wraps, and no move is taken from there.
+        (at.0.max(at.1) < usize::MAX).then(|| {
+            *at = step.from(*at);
+            *at
+        })
     })
 }
 

@@ -1,80 +1,170 @@
-//! The engine that constructs walks: detours, augmenting paths and local search in rotation.
+//! The engine that constructs walks. It works on up to three in rotation: the *champion*, which is
+//! the longest so far; a *challenger*, begun afresh once the champion stalls; and a *filler*, which
+//! is cut down to each open length below the champion's.
 
 use super::Problem;
+use super::attempt::{Attempt, ROUND_PASSES};
 use super::findings::Goal;
 use super::turns::{Engine, Step};
 use crate::solver::budget::{Budget, Run};
-use crate::solver::graph::Path;
-use crate::solver::reduce::distance::shortest_path;
 use crate::solver::{Techniques, construct};
 
+/// The work of a fresh start, in passes.
+const START_PASSES: u64 = 8;
+/// The first outline is drawn only if the best walk lacks more than one part in this many.
+const NEAR_GOAL: usize = 24;
+/// An outline's nodes for each junction.
+const OUTLINE_EFFORT: u64 = 400;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Task {
+    /// The first three find the champion, and settle most cases.
+    #[default]
+    ExtendBest,
+    StartFromShortest,
+    StartFromOutline,
+    Champion,
+    Challenger,
+    Filler,
+}
+
+#[derive(Default)]
 pub(super) struct Builder {
-    techniques: Techniques,
-    rounds: u32,
+    task: Task,
+    champion: Attempt,
+    challenger: Attempt,
+    /// The length that the challenger aims at, while it is under way.
+    challenge: Option<usize>,
+    challengers: usize,
+    filler: Attempt,
+    /// The filler has tried the open lengths from here up.
+    filled_down_to: usize,
+    /// How often the filler has begun at the top.
+    descents: u64,
 }
 
 impl Builder {
-    pub(super) fn new(techniques: Techniques) -> Self {
-        Self { techniques, rounds: 0 }
+    /// The length past the best walk's to aim at, if one is open.
+    fn summit(problem: &Problem) -> Option<usize> {
+        let is_higher = |&length: &usize| length >= problem.best().len();
+        match problem.findings.goal {
+            Goal::OneOf(_) => problem.open().iter().find(is_higher),
+            Goal::Lengths(_) => problem.open().most().filter(is_higher),
+        }
     }
 
-    /// The quick ways to lengthen a walk, until they gain no more.
-    fn extend(
-        &self,
+    /// Does the task, and says whether there was any call for it.
+    fn perform(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<bool> {
+        let best = problem.best().len() - 1;
+        let outline = problem.techniques.has(Techniques::OUTLINE).then_some(OUTLINE_EFFORT);
+        match (self.task, Self::summit(problem)) {
+            (Task::ExtendBest, Some(goal)) => {
+                self.champion.adopt(problem.best(), problem, budget)?;
+                self.champion.extend(goal, problem, budget)?;
+            }
+            (Task::StartFromShortest, Some(goal)) => self.start(None, goal, problem, budget)?,
+            (Task::StartFromOutline, Some(goal)) if goal - best > goal / NEAR_GOAL => {
+                self.start(outline, goal, problem, budget)?;
+            }
+            (Task::Champion, Some(goal)) => {
+                if self.champion.path.len() <= best {
+                    self.champion.adopt(problem.best(), problem, budget)?;
+                }
+                self.champion.improve(goal, problem, budget)?;
+            }
+            (Task::Challenger, Some(_)) if self.champion.has_stalled() => {
+                self.challenge(outline, problem, budget)?;
+            }
+            (Task::Challenger, None) if self.descents > 1 => {
+                self.challenge(outline, problem, budget)?
+            }
+            (Task::Filler, _) if problem.open().below(best).is_some() => {
+                self.fill(problem, budget)?
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn start(
+        &mut self,
+        outline: Option<u64>,
+        goal: usize,
         problem: &mut Problem,
-        path: &mut Path,
-        steps: usize,
         budget: &mut Budget,
     ) -> Run<()> {
-        let Problem { graph, rng, .. } = problem;
-        let mut before = 0;
-        while self.techniques.has(Techniques::EARS) && before < path.len() && path.len() <= steps {
-            before = path.len();
-            construct::add_ears(graph, path, steps, rng, budget)?;
-            construct::grow(graph, path, steps, budget)?;
-        }
-        if self.techniques.has(Techniques::AUGMENTING) {
-            construct::augment(graph, path, steps, rng, budget)?;
-        }
-        Ok(())
+        self.challenger.restart(outline, goal, problem, budget)?;
+        self.challenger.extend(goal, problem, budget)
     }
 
-    /// Rounds of fresh starts come first, and then take turns with local search.
-    fn roams(&self) -> bool {
-        self.rounds > 3 && self.rounds.is_multiple_of(2) && self.techniques.has(Techniques::WORM)
+    fn challenge(
+        &mut self,
+        outline: Option<u64>,
+        problem: &mut Problem,
+        budget: &mut Budget,
+    ) -> Run<()> {
+        if let Some(goal) = self.challenge.filter(|_| !self.challenger.has_stalled()) {
+            return self.challenger.improve(goal, problem, budget);
+        }
+        self.challengers += 1;
+        let goal = match (problem.findings.goal, Self::summit(problem)) {
+            (Goal::Lengths(_), Some(summit)) => summit,
+            // Any one open length may lie in a gap, so they take turns.
+            _ => {
+                let choices = problem.open().count().min(self.challengers);
+                let choice = problem.rng.usize(..choices);
+                problem.open().iter().nth(choice).expect("that many lengths are open")
+            }
+        };
+        self.challenge = Some(goal);
+        self.start(outline.filter(|_| self.challengers % 3 != 0), goal, problem, budget)
+    }
+
+    /// Goes on down the open lengths, each from the walk for the last, and longer at each descent.
+    fn fill(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<()> {
+        let deadline = budget.spent() + problem.passes(ROUND_PASSES);
+        if problem.open().below(self.filled_down_to).is_none() {
+            self.filler.adopt(problem.best(), problem, budget)?;
+            self.filled_down_to = problem.best().len() - 1;
+            self.descents += 1;
+        }
+        while let Some(goal) = problem.open().below(self.filled_down_to)
+            && budget.spent() < deadline
+            && !problem.is_settled()
+        {
+            self.filled_down_to = goal;
+            construct::shorten(&problem.graph, &mut self.filler.path, goal, budget)?;
+            self.filler.search_locally(goal, problem.passes(4 * self.descents), problem, budget)?;
+            problem.keep(&self.filler.path, budget)?;
+        }
+        Ok(())
     }
 }
 
 impl Engine for Builder {
     fn next_cost(&self, problem: &Problem) -> u64 {
-        problem.passes(if self.roams() { 80 } else { 8 })
+        problem.passes(match self.task {
+            Task::ExtendBest | Task::StartFromShortest => START_PASSES,
+            _ => ROUND_PASSES,
+        })
     }
 
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
-        budget.spend(1)?;
-        let nodes = self.next_cost(problem);
-        let choices = problem.open().count().min(self.rounds.isqrt() as usize + 1);
-        let choice = problem.rng.usize(..choices);
-        let steps = match problem.findings.goal {
-            Goal::OneOf(_) => problem.open().iter().nth(choice),
-            Goal::Lengths(_) => problem.open().iter().nth_back(choice),
-        };
-        let steps = steps.expect("a length is open");
-        budget.scope(|budget| {
-            let mut path = budget.list(problem.graph.size())?;
-            if problem.best().len() <= steps && (self.rounds == 0 || self.roams()) {
-                path.extend_from_slice(problem.best());
-            } else {
-                shortest_path(&problem.graph, &mut path, budget)?;
+        // An open length lies above the best walk's or below it, so some task is called for.
+        loop {
+            budget.spend(1)?;
+            let has_worked = self.perform(problem, budget)?;
+            self.task = match self.task {
+                Task::ExtendBest => Task::StartFromShortest,
+                Task::StartFromShortest => Task::StartFromOutline,
+                Task::StartFromOutline | Task::Challenger => Task::Champion,
+                Task::Champion => Task::Filler,
+                Task::Filler => Task::Challenger,
+            };
+            if has_worked {
+                return Ok(Step::Continues);
             }
-            if self.roams() {
-                construct::worm(&problem.graph, &mut path, steps, nodes, &mut problem.rng, budget)?;
-            }
-            self.extend(problem, &mut path, steps, budget)?;
-            problem.offer(&path, budget)
-        })?;
-        self.rounds += 1;
-        Ok(Step::Continues)
+        }
     }
 
     fn can_refute(&self) -> bool {

@@ -21,15 +21,16 @@ const TABLES_SHARE: u64 = 16;
 const BRANCH_AND_CUT_SHARE: u64 = 12;
 const DFS_SHARE: u64 = 1;
 
-/// The engines among `techniques` that suit the problem.
-pub(super) fn chosen(problem: &Problem, mut techniques: Techniques) -> Vec<Contender> {
+/// The engines that suit the problem.
+pub(super) fn chosen(problem: &Problem) -> Vec<Contender> {
     use Techniques as T;
+    let mut techniques = problem.techniques;
     if problem.skeleton.corridors.len() > MOST_CORRIDORS {
         techniques = techniques.without(T::TABLES | T::BRANCH_AND_CUT);
     }
     let building = T::EARS | T::AUGMENTING | T::WORM;
     let all = [
-        (building, Contender::new("builder", Builder::new(techniques), BUILDER_SHARE)),
+        (building, Contender::new("builder", Builder::default(), BUILDER_SHARE)),
         (T::RESIDUES, Contender::new("residues", ResiduesEngine::default(), RESIDUES_SHARE)),
         (T::FLOW, Contender::new("flow", FlowEngine::default(), FLOW_SHARE)),
         (T::TABLES, Contender::new("tables", TablesEngine::default(), TABLES_SHARE)),

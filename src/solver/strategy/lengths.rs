@@ -88,8 +88,8 @@ fn settle(
     if findings.is_settled() {
         return Ok(());
     }
-    let mut problem = Problem::new(graph, shortest, path, findings, budget)?;
-    let engines = engines::chosen(&problem, techniques);
+    let mut problem = Problem::new(graph, shortest, path, techniques, findings, budget)?;
+    let engines = engines::chosen(&problem);
     turns::take_turns(&mut problem, engines, budget)
 }
 

@@ -1,6 +1,7 @@
 //! Which argument runs when on a maze too large for a bitboard: the cheap ones first and once,
 //! then the expensive ones in turns.
 
+mod attempt;
 mod branch_and_cut;
 mod builder;
 mod dfs;
@@ -70,8 +71,8 @@ pub(super) fn solve(
     let range = LengthRange { from: shortest, to: bound.by_colours };
     let mut findings = Findings::new(maze, Goal::OneOf(target), range, None, budget)?;
     findings.transcript = std::mem::take(transcript);
-    let mut problem = Problem::new(graph, shortest, path, &mut findings, budget)?;
-    let engines = engines::chosen(&problem, techniques);
+    let mut problem = Problem::new(graph, shortest, path, techniques, &mut findings, budget)?;
+    let engines = engines::chosen(&problem);
     turns::take_turns(&mut problem, engines, budget)?;
     *transcript = findings.transcript;
     Ok(findings.walk.ok_or_else(|| no(findings.reason.expect("an engine closed the lengths"))))

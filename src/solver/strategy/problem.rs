@@ -9,7 +9,7 @@ use crate::solver::graph::{Cell, Graph, Path};
 use crate::solver::lengths::{LengthSet, Witness};
 use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::target::Target;
-use crate::solver::{Reason, Wanted, construct};
+use crate::solver::{Reason, Techniques, Wanted, construct};
 
 /// If no short cuts add up to a walk's excess, it is cut by so much more, and grown again.
 const UNDERSHOOTS: [usize; 5] = [0, 4, 16, 64, 256];
@@ -24,8 +24,7 @@ pub(super) struct Problem<'a, 'b> {
     pub(super) findings: &'a mut Findings<'b>,
     /// The longest walk so far.
     best: Path,
-    /// How far the linear program last used each corridor, in 255ths. Empty before its first round.
-    pub(super) guide: Vec<u8>,
+    pub(super) techniques: Techniques,
 }
 
 impl<'a, 'b> Problem<'a, 'b> {
@@ -34,12 +33,12 @@ impl<'a, 'b> Problem<'a, 'b> {
         graph: Graph,
         shortest: usize,
         best: Path,
+        techniques: Techniques,
         findings: &'a mut Findings<'b>,
         budget: &mut Budget,
     ) -> Run<Self> {
         let skeleton = Skeleton::of(&graph, budget)?;
-        let guide = budget.list(skeleton.corridors.len())?;
-        Ok(Self { graph, skeleton, rng: Rng::with_seed(0), shortest, findings, best, guide })
+        Ok(Self { graph, skeleton, rng: Rng::with_seed(0), shortest, findings, best, techniques })
     }
 
     pub(super) fn open(&self) -> &LengthSet {
@@ -89,14 +88,6 @@ impl<'a, 'b> Problem<'a, 'b> {
         self.findings.rule_out_above(bound, reason)
     }
 
-    /// Tells the builder how far a good fractional solution uses each corridor, from 0 to 1.
-    pub(super) fn guide(&mut self, usage: &[f32], budget: &mut Budget) -> Run<()> {
-        budget.spend(usage.len() / 32)?;
-        self.guide.clear();
-        self.guide.extend(usage.iter().map(|usage| (usage * 255.0) as u8));
-        Ok(())
-    }
-
     /// As [`Problem::offer`], for the walk that these corridors make up.
     pub(super) fn offer_corridors(&mut self, corridors: &[u32], budget: &mut Budget) -> Run<()> {
         budget.scope(|budget| {
@@ -117,19 +108,20 @@ impl<'a, 'b> Problem<'a, 'b> {
 
     /// Keeps a walk if it is the longest, and closes the lengths that it shows to be possible.
     pub(super) fn keep(&mut self, path: &[Cell], budget: &mut Budget) -> Run<()> {
+        budget.spend(path.len() / 128)?;
+        keep(self.findings, &self.graph, path, budget)?;
         if path.len() > self.best.len() {
-            budget.spend(path.len() / 128)?;
             self.best.clear();
             self.best.extend_from_slice(path);
         }
-        keep(self.findings, &self.graph, path, budget)
+        Ok(())
     }
 
-    /// Tries to make a walk of `steps` steps out of a longer one.
-    pub(super) fn fit(&mut self, longer: &[Cell], steps: usize, budget: &mut Budget) -> Run<()> {
+    /// Tries to make a walk of `steps` steps out of another.
+    pub(super) fn fit(&mut self, other: &[Cell], steps: usize, budget: &mut Budget) -> Run<()> {
         budget.scope(|budget| {
             let mut path = budget.list(self.graph.size())?;
-            path.extend_from_slice(longer);
+            path.extend_from_slice(other);
             for undershoot in UNDERSHOOTS {
                 let (graph, path) = (&self.graph, &mut path);
                 construct::shorten(graph, path, steps.saturating_sub(undershoot), budget)?;
