@@ -64,6 +64,30 @@ fn residues_need_a_modulus_and_few_real_corridors() {
 }
 
 #[test]
+fn a_route_neither_returns_to_the_start_nor_repeats_a_corridor_that_is_for_once() {
+    let residues = |once: &[u32]| [Argument::Residues { modulus: 4, once: once.into() }];
+    assert_eq!(check(&Maze::from_rows(&[".SD"]).unwrap(), 3, &residues(&[])), Ok(()));
+    let with_stub = Maze::from_rows(&["S.D", "X.X"]).unwrap();
+    assert!(check(&with_stub, 4, &residues(&[])).is_err());
+    assert_eq!(check(&with_stub, 4, &residues(&[2])), Ok(()));
+}
+
+#[test]
+fn the_start_stays_usable() {
+    let refusal = check(&maze(), 8, &[Argument::Blocks, sweep(&maze())]).unwrap_err();
+    assert_eq!(refusal.to_string(), "no argument rules out a walk of 8 steps");
+}
+
+#[test]
+fn a_branch_fixes_nothing_outside_its_own_subtrees() {
+    // The walk of 8 steps uses corridors 1 and 2, and belongs to the last leaf.
+    let with_1 = TreeNode::Branch { corridor: 1, used: true };
+    let tree = [without(2), with_1, plain_leaf(), plain_leaf(), leaf(&[2, 0, 0, 1], &[])];
+    assert!(check(&maze(), 8, &[weights(&[], &tree)]).is_err());
+    assert_eq!(check(&maze(), 9, &[weights(&[], &tree)]), Ok(()));
+}
+
+#[test]
 fn the_scale_is_positive() {
     let argument = Argument::Weights { scale: 0, cuts: vec![], tree: vec![plain_leaf()] };
     assert_refused(argument, "the scale is 0");
