@@ -1,18 +1,23 @@
 //! `tempter generate`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::num::NonZeroUsize;
 
 use super::exit::Stop;
-use crate::contest::{Generator, Size};
+use super::options::DoorFlag;
+use crate::contest::{Generator, HardGenerator, Size};
+use crate::maze::Case;
+use crate::maze::text::write_test;
 
 /// Write a test that catches wrong and slow solutions
 #[derive(clap::Args)]
+#[command(mut_arg("door", |flag| flag.requires("hard")))]
 #[command(after_help = "\
-Example:
-  tempter generate --seed 1 --count 100 > 1.in")]
+Examples:
+  tempter generate --seed 1 --count 100 > 1.in
+  tempter generate --hard --seed 2 --count 60 --min-size 8x8 --size 30x30 > 2.in")]
 pub(super) struct Arguments {
-    /// The same seed gives the same test on any machine
+    /// The same seed gives the same test on any machine; with --hard, in the same release
     #[arg(long, value_name = "N")]
     seed: u64,
     /// How many cases
@@ -21,17 +26,25 @@ pub(super) struct Arguments {
     /// The most rows and columns that a maze may have
     #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "6x6")]
     size: Size,
+    /// Catch solutions that search for a while and then guess
+    #[arg(long)]
+    hard: bool,
+    /// Spread the mazes' sizes from this one up [default: all are of --size]
+    #[arg(long, value_name = "ROWSxCOLUMNS", requires = "hard")]
+    min_size: Option<Size>,
+    #[command(flatten)]
+    door: DoorFlag,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    write_test(arguments, BufWriter::new(io::stdout().lock())).map_err(Stop::writing)
-}
-
-fn write_test(arguments: &Arguments, mut out: impl Write) -> io::Result<()> {
-    for case in Generator::new(arguments.seed, arguments.size).take(arguments.count.get()) {
-        let maze = case.maze();
-        write!(out, "{} {} {}\n{maze}", maze.rows(), maze.columns(), case.steps())?;
+    let &Arguments { seed, size, hard, .. } = arguments;
+    let (count, least) = (arguments.count.get(), arguments.min_size.unwrap_or(size));
+    if !least.fits_in(size) {
+        return Err(Stop::Refused("--min-size has more rows or columns than --size".into()));
     }
-    writeln!(out, "0 0 0")?;
-    out.flush()
+    let cases: &mut dyn Iterator<Item = Case> = match hard {
+        true => &mut HardGenerator::new(seed, [least, size], arguments.door.rule(), count),
+        false => &mut Generator::new(seed, size).take(count),
+    };
+    write_test(cases, BufWriter::new(io::stdout().lock())).map_err(Stop::writing)
 }

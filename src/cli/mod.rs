@@ -12,6 +12,7 @@ mod serve;
 mod show;
 mod solve;
 mod status;
+mod stress;
 mod validate;
 mod verify;
 
@@ -43,6 +44,7 @@ enum Command {
     Check(check::Arguments),
     Validate(validate::Arguments),
     Generate(generate::Arguments),
+    Stress(stress::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -65,6 +67,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Generate(arguments) => exit::report(generate::run(&arguments)),
+        Command::Stress(arguments) => exit::report(stress::run(&arguments)),
         Command::Completions(arguments) => exit::report(completions::run(&arguments)),
     }
 }

@@ -11,9 +11,8 @@ use crate::maze::{DoorRule, Maze};
 /// How cases are read and solved.
 #[derive(clap::Args)]
 pub(super) struct Rules {
-    /// When the door stands open
-    #[arg(long, value_name = "RULE", default_value = "exact", ignore_case = true)]
-    door: Door,
+    #[command(flatten)]
+    door: DoorFlag,
     /// CPU time for each case, such as 500ms [default: 1s, or the daemon's]
     #[arg(long, value_name = "TIME", value_parser = config::duration)]
     pub(super) time_limit: Option<Duration>,
@@ -26,6 +25,13 @@ pub(super) struct Rules {
     pub(super) max_cells: usize,
 }
 
+#[derive(clap::Args)]
+pub(super) struct DoorFlag {
+    /// When the door stands open
+    #[arg(long, value_name = "RULE", default_value = "exact", ignore_case = true)]
+    door: Door,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Door {
     /// After exactly T steps
@@ -34,12 +40,18 @@ enum Door {
     Periodic,
 }
 
-impl Rules {
-    pub(super) fn door_rule(&self) -> DoorRule {
+impl DoorFlag {
+    pub(super) fn rule(&self) -> DoorRule {
         match self.door {
             Door::Exact => DoorRule::Exact,
             Door::Periodic => DoorRule::Periodic,
         }
+    }
+}
+
+impl Rules {
+    pub(super) fn door_rule(&self) -> DoorRule {
+        self.door.rule()
     }
 
     /// The time limit where no daemon has a say.

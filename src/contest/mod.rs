@@ -17,7 +17,7 @@ mod trusted;
 mod validate;
 
 #[cfg(feature = "cli")]
-pub(crate) use generate::{Generator, Size};
+pub(crate) use generate::{Generator, HardGenerator, Size, smaller_cases, trials};
 #[cfg(feature = "cli")]
 pub(crate) use grader::Grader;
 pub use judgement::{Exhausted, GradeError, Judgement, Outcome, Undecided};

@@ -3,6 +3,18 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+use super::Judgement;
+
+const INTRODUCTION: &str = "; on trust: ";
+
+impl Judgement {
+    /// The part of the jury's message that lists the cases settled by the jury's answer file, such
+    /// as `cases 2-3, 5`. `None` if the solver decided every case.
+    pub fn trusted_cases(&self) -> Option<&str> {
+        self.jury_message.rsplit_once(INTRODUCTION).map(|(_, cases)| cases)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct TrustedCases {
     /// The first runs of case numbers: more than a message has room for.
@@ -27,9 +39,9 @@ impl TrustedCases {
 
     /// The end of the jury's message, or nothing if there are no such cases.
     pub(super) fn list(&self, most_bytes: usize) -> String {
-        let mut list = String::new();
+        let mut list = String::from(if self.count > 0 { INTRODUCTION } else { "" });
         let mut unlisted = self.count;
-        let mut separator = if unlisted == 1 { "; on trust: case " } else { "; on trust: cases " };
+        let mut separator = if unlisted == 1 { "case " } else { "cases " };
         for run in &self.runs {
             let (first, last) = (run.start(), run.end());
             let _ = write!(list, "{separator}{first}");

@@ -1,9 +1,12 @@
 //! `tempter generate`.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
+use std::{fs, iter};
 
-use crate::run::run;
+use crate::programs::{Compiled, GUESSER};
+use crate::run::{feed, piped, run};
 
 pub(crate) fn generate(seed: u64, count: usize, size: &str) -> String {
     let (seed, count) = (seed.to_string(), count.to_string());
@@ -55,4 +58,74 @@ fn a_size_or_count_that_makes_no_test_is_refused() {
         run(&["generate", "--seed", "1", "--count", "1", "--size", size], "").assert(2, cause);
     }
     run(&["generate", "--seed", "1", "--count", "0"], "").assert(2, "--count");
+}
+
+fn hard(flags: &str) -> String {
+    let flags: Vec<_> = flags.split_whitespace().collect();
+    run(&[&["generate", "--hard"], &flags[..]].concat(), "").success()
+}
+
+/// Each case's header, and its maze.
+fn split(test: &str) -> Vec<([usize; 3], String)> {
+    let mut lines = test.lines();
+    let next = || {
+        let mut numbers = lines.next()?.split(' ').map(|number| number.parse().unwrap());
+        let header = [(); 3].map(|()| numbers.next().unwrap());
+        (header[0] > 0).then(|| (header, lines.by_ref().take(header[0]).collect()))
+    };
+    iter::from_fn(next).collect()
+}
+
+#[test]
+fn a_hard_test_catches_guessing_either_way() {
+    let guesser = Compiled::new(GUESSER);
+    for size in ["12x12", "30x30"] {
+        let test = hard(&format!("--seed 1 --count 12 --size {size}"));
+        for guess in ["YES", "NO"] {
+            let printed = feed(piped(Command::new(guesser.path()).arg(guess)), test.as_bytes());
+            let printed = printed.success();
+            let guesses = printed.lines().map(|line| line == "YES");
+            let wrong = guesses.zip(answers(&test)).filter(|(guess, right)| guess != right);
+            assert!(wrong.count() >= 2, "{size}, guessing {guess}");
+        }
+    }
+}
+
+#[test]
+fn each_hard_maze_has_both_answers_and_no_count_settles_one() {
+    for door in ["exact", "periodic"] {
+        let flags = format!("--seed 2 --count 30 --min-size 8x9 --size 14x20 --door {door}");
+        let test = hard(&flags);
+        assert_eq!(test, hard(&flags));
+        let solved = run(&["solve", "--json", "--time-limit", "60s", "--door", door], &test);
+        let mut mazes = BTreeMap::<_, Vec<_>>::new();
+        for ((header, maze), line) in split(&test).into_iter().zip(solved.success().lines()) {
+            let counts = ["PARITY", "UNREACHABLE", "TOO_F", "COLOUR"];
+            assert!(door == "periodic" || !counts.iter().any(|it| line.contains(it)), "{line}");
+            mazes.entry((header[0], header[1], maze)).or_default().push(line.contains("YES"));
+        }
+        assert!(mazes.values().all(|yeses| yeses.contains(&true) && yeses.contains(&false)));
+        let sizes: Vec<_> = mazes.keys().map(|&(rows, columns, _)| (rows, columns)).collect();
+        assert_eq!((sizes.len(), sizes[0], sizes[9]), (10, (8, 9), (14, 20)));
+    }
+}
+
+#[test]
+fn hard_tests_of_any_size_are_valid_and_decided() {
+    for (rows, columns, count) in [(2, 2, 7), (3, 2, 1), (6, 6, 64), (2, 300, 6), (120, 90, 3)] {
+        let test = hard(&format!("--seed 3 --count {count} --size {rows}x{columns}"));
+        let side = rows.max(columns).to_string();
+        let steps = (rows * columns).max(49).to_string();
+        run(&["validate", "--max-side", &side, "--max-steps", &steps], &test).success();
+        assert_eq!(answers(&test).len(), count);
+    }
+}
+
+#[test]
+fn the_flags_of_hard_need_it() {
+    let generate =
+        |flags: &[&str]| run(&[&["generate", "--seed=1", "--count=1"], flags].concat(), "");
+    generate(&["--min-size=3x3"]).assert(2, "--hard");
+    generate(&["--door=periodic"]).assert(2, "--hard");
+    generate(&["--hard", "--min-size=3x7"]).assert(2, "--min-size");
 }

@@ -45,8 +45,12 @@ pub(crate) fn data(name: &str) -> PathBuf {
 /// `tempter` with a pipe at each end.
 pub(crate) fn tempter(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tempter"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    piped(command.args(arguments));
     command
+}
+
+pub(crate) fn piped(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped())
 }
 
 pub(crate) fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Ended {

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::exit::Stop;
 use crate::config;
 use crate::usage::Usage;
-use progress::Progress;
+pub(super) use progress::{PROGRESS_INTERVAL, Progress};
 pub(super) use read::Reading;
 
 pub(super) type Output = BufWriter<StdoutLock<'static>>;
@@ -30,7 +30,7 @@ pub(super) fn print_in_order<T>(
     let mut progress = Progress::new();
     let mut results = Vec::new();
     let mut counts = Counts { cases: 0, undecided: 0 };
-    while take(&mut results, progress::INTERVAL)? {
+    while take(&mut results, PROGRESS_INTERVAL)? {
         if !results.is_empty() {
             progress.make_way();
         }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// How often the line is drawn.
-pub(super) const INTERVAL: Duration = Duration::from_millis(100);
+pub(in crate::cli) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// Work that is over sooner shows nothing.
 const LONG: Duration = Duration::from_millis(500);
 
-pub(super) struct Progress {
+pub(in crate::cli) struct Progress {
     is_wanted: bool,
     /// Whether answers go to a terminal too, where they would run into the line.
     shares_terminal: bool,
@@ -20,7 +20,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new() -> Self {
+    pub(in crate::cli) fn new() -> Self {
         let is_wanted = io::stderr().is_terminal();
         let shares_terminal = is_wanted && io::stdout().is_terminal();
         Self { is_wanted, shares_terminal, busy_since: None, line: None }
@@ -28,8 +28,16 @@ impl Progress {
 
     pub(super) fn show(&mut self, answered: u64, read: u64) {
         // With no case waiting it is the input that is slow, and somebody may be typing it.
-        if !self.is_wanted || answered == read {
+        if answered == read {
             return self.hide();
+        }
+        self.say(|| format!("answered {answered} of the {read} cases read"));
+    }
+
+    /// Shows how far the work has come, once it has gone on for a while.
+    pub(in crate::cli) fn say(&mut self, message: impl FnOnce() -> String) {
+        if !self.is_wanted {
+            return;
         }
         let busy_for = self.busy_since.get_or_insert_with(Instant::now).elapsed();
         if busy_for >= LONG {
@@ -38,19 +46,20 @@ impl Progress {
                 ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
             });
             let seconds = busy_for.as_secs();
-            line.set_message(format!("answered {answered} of the {read} cases read ({seconds}s)"));
+            line.set_message(format!("{} ({seconds}s)", message()));
             line.tick();
         }
     }
 
     /// Call before printing answers.
-    pub(super) fn make_way(&mut self) {
+    pub(in crate::cli) fn make_way(&mut self) {
         if self.shares_terminal {
             self.hide();
         }
     }
 
-    fn hide(&mut self) {
+    /// Call before writing to standard error.
+    pub(in crate::cli) fn hide(&mut self) {
         self.busy_since = None;
         if let Some(line) = self.line.take() {
             line.finish_and_clear();

@@ -26,6 +26,14 @@ impl Draft {
         draft
     }
 
+    pub(super) fn of(maze: &Maze) -> Self {
+        let size = Size { rows: maze.rows(), columns: maze.columns() };
+        let number = |(row, column)| row * size.columns + column;
+        let is_open = |cell| maze.is_open((cell / size.columns, cell % size.columns));
+        let open = (0..size.cells()).map(is_open).collect();
+        Self { size, open, start: number(maze.start()), door: number(maze.door()) }
+    }
+
     /// Makes a wall of any cell but `S` and `D`.
     pub(super) fn wall_up(&mut self, cell: usize) {
         self.open[cell] = self.is_end(cell);

@@ -1,21 +1,27 @@
 //! Makes tests that catch wrong and slow solutions.
 //!
-//! A seed gives the same cases on any machine. So nothing here depends on a clock, on floating
-//! point, or on more of the solver than its YES and NO, which it is asked for without a limit and
-//! only of small mazes.
+//! A seed gives the same cases on any machine. So [`Generator`] does not depend on a clock, on
+//! floating point, or on more of the solver than its YES and NO, which it asks for without a limit
+//! and only of small mazes. That keeps its cases the same in every release, too.
 
 mod cost;
 mod dice;
 mod draft;
+mod hard;
 mod large;
+mod shrink;
 mod small;
+mod trials;
 
 use std::collections::HashSet;
 use std::str::FromStr;
 
 use dice::Dice;
+pub(crate) use hard::HardGenerator;
 use large::Large;
+pub(crate) use shrink::smaller_cases;
 use small::{Small, Workshop};
+pub(crate) use trials::trials;
 
 use crate::maze::Case;
 
@@ -34,6 +40,10 @@ impl Size {
 
     fn cells(self) -> usize {
         self.rows * self.columns
+    }
+
+    pub(crate) fn fits_in(self, other: Self) -> bool {
+        self.rows <= other.rows && self.columns <= other.columns
     }
 
     fn at_most(self, side: usize) -> Self {

@@ -11,6 +11,8 @@ mod scanner;
 mod tests;
 mod title;
 mod trailer;
+#[cfg(feature = "cli")]
+mod write;
 
 use std::io::Read;
 use std::iter;
@@ -23,6 +25,8 @@ pub(crate) use scanner::Scanner;
 use scanner::{is_line_break, is_separator};
 use title::Title;
 use trailer::Trailer;
+#[cfg(feature = "cli")]
+pub(crate) use write::write_test;
 
 use super::{Case, CaseError, DoorRule, Maze, MazeBuilder};
 

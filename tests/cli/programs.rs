@@ -1,0 +1,26 @@
+//! Contestants' programs, compiled from C.
+
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// An executable, which is deleted when this is dropped.
+pub(crate) struct Compiled(TempDir);
+
+impl Compiled {
+    /// `source` is a path from the repository's root.
+    pub(crate) fn new(source: &str) -> Self {
+        let compiled = Self(TempDir::new().unwrap());
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+        let status = Command::new("cc").args(["-O2", "-o", &compiled.path()]).arg(source).status();
+        assert!(status.unwrap().success());
+        compiled
+    }
+
+    pub(crate) fn path(&self) -> String {
+        self.0.path().join("solution").to_str().unwrap().to_owned()
+    }
+}
+
+pub(crate) const GUESSER: &str = "examples/icpc/tempterhard/submissions/wrong_answer/guesser.c";
