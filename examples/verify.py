@@ -369,12 +369,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path, help="contest text")
     parser.add_argument("results", type=Path, help="a JSON object on a line for each case")
-    parser.add_argument("--door", choices=["periodic"], help="also allow every multiple of T")
+    parser.add_argument("--door", choices=["exact", "periodic"], help="exact unless given")
     args = parser.parse_args()
     try:
         cases = list(read_cases(args.cases.read_text("utf-8"), args.door == "periodic"))
+        must(bool(cases), "there are no cases")
         results = read_results(args.results.read_text("utf-8"), len(cases))
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, RefusedError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     checks = {"YES": ("path", check_walk), "NO": ("certificate", check_certificate)}

@@ -56,6 +56,7 @@ impl Explanation {
 
 struct Narrator<'a> {
     case: &'a Case,
+    reach: Reach<'a>,
     told: Explanation,
     /// Cells were dropped as too far for a walk of this many steps, so later conclusions do not
     /// hold for longer walks.
@@ -68,7 +69,7 @@ impl<'a> Narrator<'a> {
     fn new(case: &'a Case) -> Self {
         let picture = Picture::of_walk(case.maze(), &Walk::default());
         let told = Explanation { clauses: Vec::new(), details: Vec::new(), picture };
-        Self { case, told, horizon: None, uncounted: None }
+        Self { case, reach: Reach::of(case.maze()), told, horizon: None, uncounted: None }
     }
 
     fn hear(&mut self, checker: &Checker, argument: &Argument, conclusion: &Conclusion) {
@@ -82,7 +83,7 @@ impl<'a> Narrator<'a> {
         }
         let (maze, steps) = (self.case.maze(), struck[0]);
         // The picture and the details belong to the last clause.
-        self.mark(|_| Some(Mark::Usable));
+        self.told.picture.mark_usable(|_| Mark::Usable);
         let Explanation { picture, details, .. } = &mut self.told;
         details.clear();
         (picture.is_checkered, picture.walk) = (false, Walk::default());
@@ -100,7 +101,7 @@ impl<'a> Narrator<'a> {
                 )
             }
             Conclusion::AtLeast(shortest) => {
-                picture.walk = Reach::of(maze).shortest_walk();
+                picture.walk = self.reach.shortest_walk();
                 format!("even the shortest walk has {shortest} steps")
             }
             Conclusion::Chain { blocks, .. } if !blocks.is_empty() => {
@@ -132,41 +133,30 @@ impl<'a> Narrator<'a> {
     }
 
     fn no_walk(&mut self, struck: &[u32]) -> String {
-        let maze = self.case.maze();
-        let reach = Reach::of(maze);
-        if reach.includes(maze.door()) {
+        if self.reach.includes(self.case.maze().door()) {
             return format!("trying every way shows that no walk has {} steps", some_of(struck));
         }
-        self.mark(|position| (!reach.includes(position)).then_some(Mark::WalledOff));
+        self.told.picture.mark_usable(|position| match self.reach.includes(position) {
+            true => Mark::Usable,
+            false => Mark::WalledOff,
+        });
         "walls part S from D".into()
     }
 
     fn mark_dropped_cells(&mut self, checker: &Checker, argument: &Argument) {
-        let reach = Reach::of(self.case.maze());
         // What is a dead end only once the far cells are gone is itself too far.
         let is_far = *argument == Argument::Near || self.horizon.is_some();
-        self.mark(|position| match checker.cells.usable[checker.cells.at(position) as usize] {
-            true => None,
-            false if !reach.includes(position) => Some(Mark::WalledOff),
-            false => Some(if is_far { Mark::TooFar } else { Mark::DeadEnd }),
+        let cause = if is_far { Mark::TooFar } else { Mark::DeadEnd };
+        self.told.picture.mark_usable(|position| {
+            let is_kept = checker.cells.usable[checker.cells.at(position) as usize];
+            match (is_kept, self.reach.includes(position)) {
+                (true, _) => Mark::Usable,
+                (false, true) => cause,
+                (false, false) => Mark::WalledOff,
+            }
         });
         if self.told.picture.marked(Mark::TooFar) > 0 && *argument == Argument::Near {
             self.horizon = checker.lengths.last().copied();
-        }
-    }
-
-    /// Offers `choose` each floor cell that is usable so far.
-    fn mark(&mut self, choose: impl Fn((usize, usize)) -> Option<Mark>) {
-        let (maze, picture) = (self.case.maze(), &mut self.told.picture);
-        for row in 0..maze.rows() {
-            for position in (0..maze.columns()).map(|column| (row, column)) {
-                if picture.mark(position).is_usable()
-                    && maze.is_open(position)
-                    && let Some(mark) = choose(position)
-                {
-                    picture.set_mark(position, mark);
-                }
-            }
         }
     }
 

@@ -22,10 +22,6 @@ impl Mark {
         (Self::TooFar, '~', "too far out of the way"),
         (Self::Bottleneck, '!', "on every walk"),
     ];
-
-    pub(super) fn is_usable(self) -> bool {
-        matches!(self, Self::Usable | Self::Bottleneck)
-    }
 }
 
 /// `Display` draws it for a terminal, with a legend if it needs one.
@@ -57,6 +53,19 @@ impl Picture {
     pub(super) fn set_mark(&mut self, position: (usize, usize), mark: Mark) {
         let index = self.index(position);
         self.marks[index] = mark;
+    }
+
+    /// Gives each open cell that is usable so far the mark that `choose` picks.
+    pub(super) fn mark_usable(&mut self, choose: impl Fn((usize, usize)) -> Mark) {
+        for (row, marks) in self.marks.chunks_mut(self.maze.columns()).enumerate() {
+            for (column, mark) in marks.iter_mut().enumerate() {
+                if matches!(mark, Mark::Usable | Mark::Bottleneck)
+                    && self.maze.is_open((row, column))
+                {
+                    *mark = choose((row, column));
+                }
+            }
+        }
     }
 
     pub(super) fn marked(&self, mark: Mark) -> u32 {

@@ -119,7 +119,7 @@ fn join(
     let mut by_closed = FxHashMap::<u32, Vec<_>>::default();
     for (state, scores) in &halves[0].states {
         meter.spend(4)?;
-        meter.hold(4 * size_of::<(Fragments, &Scores)>())?;
+        meter.hold(6 * size_of::<(Fragments, &Scores)>())?;
         let first = spread(0, state);
         by_closed.entry(first.loose & closed).or_default().push((first, scores));
     }
@@ -147,8 +147,9 @@ fn join(
             meter.spend(2 + scores.add_sums([first_scores, second_scores], slack))?;
         }
     }
-    let bytes = states.len() * state_bytes;
-    meter.spare_bytes = spare_bytes - bytes;
+    let bytes = states.len() * state_bytes + size_of::<[(u32, usize); MOST_PORTS]>();
+    meter.spare_bytes = spare_bytes;
+    meter.hold(bytes)?;
     let states = states.into_iter().map(|(state, scores)| (state.to_le_bytes(), scores)).collect();
     Ok(PartTable { ports: open.iter().map(|&place| seam[place]).collect(), steps, states, bytes })
 }
