@@ -25,7 +25,7 @@ pub(in crate::solver) struct Lattice {
 }
 
 /// The shortest route with some remainder.
-pub(in crate::solver) struct Route {
+pub(in crate::solver) struct ResidueRoute {
     pub(in crate::solver) steps: usize,
     /// Its corridors, if it is a walk.
     pub(in crate::solver) walk: Option<Vec<u32>>,
@@ -96,7 +96,7 @@ impl Lattice {
         &self,
         skeleton: &Skeleton,
         budget: &mut Budget,
-    ) -> Run<Vec<Option<Route>>> {
+    ) -> Run<Vec<Option<ResidueRoute>>> {
         let [start, door] = skeleton.terminals;
         let mut routes: Vec<_> = (0..self.modulus()).map(|_| None).collect();
         let mut came_by = budget.table(self.states(skeleton), NONE)?;
@@ -113,7 +113,7 @@ impl Lattice {
                 let route = &mut routes[tip.steps % self.modulus()];
                 if route.is_none() {
                     let walk = self.walk_to(tip, &came_by, skeleton, budget)?;
-                    *route = Some(Route { steps: tip.steps, walk });
+                    *route = Some(ResidueRoute { steps: tip.steps, walk });
                 }
                 continue;
             }

@@ -30,8 +30,9 @@ const SPOTS_PER_NODE: usize = 256;
 /// The mean loss with which a worm's walk is still accepted, in corridors of the mean length.
 const TEMPERATURE: f32 = 0.4;
 /// Gentle worms are best at the last few cells of open ground, and bold ones at long corridors.
-const GENTLE: Temper = Temper { noise: 0.1, toll: 0.2, pull: 0.2, slack: 2.0 };
-const BOLD: Temper = Temper { noise: 0.3, toll: 0.35, pull: 0.2, slack: f32::INFINITY };
+const GENTLE: Temper = Temper { noise: 0.1, toll: 0.2, pull: 0.2, slack: 2.0, greed: 4.0 };
+const BOLD: Temper =
+    Temper { noise: 0.3, toll: 0.35, pull: 0.2, slack: f32::INFINITY, greed: f32::INFINITY };
 /// The share of windows that get bold worms.
 const BOLD_SHARE: f32 = 0.3;
 
@@ -68,22 +69,22 @@ impl LocalSearch {
         let centre = choose_centre(skeleton, route, rng);
         window.surround(graph, skeleton, centre, rng.usize(WINDOW_SIZES), budget)?;
         window.read(route, current);
-        let (crossings, goal) = (&window.crossings, goal as i32);
-        budget.spend(crossings.len())?;
+        let (spots, goal) = (&window.spots, goal as i32);
+        budget.spend(spots.len())?;
         if current.count < 3 {
             return Ok(());
         }
         let (steps, span) = window.scales();
         let temper = if rng.f32() < BOLD_SHARE { BOLD } else { GENTLE }.scaled(steps, span);
         best.copy_from(current);
-        let (mut moves_left, mut has_moved) = (MOVES_PER_SPOT * crossings.len(), false);
+        let (mut moves_left, mut has_moved) = (MOVES_PER_SPOT * spots.len(), false);
         while moves_left > 0 && best.steps != goal {
             let mut moves = MOVES_PER_CUT;
             if let Some((spot, slot)) = choose_cut(window, current, rng) {
-                let allowance = (-TEMPERATURE * steps * (1.0 - rng.f32()).ln()) as i32;
+                let allowance = (TEMPERATURE * steps * exponential(rng)) as i32;
                 let miss = (current.steps - goal).abs() + allowance;
-                worm.cut(crossings, current, spot, slot);
-                let (has_closed, taken) = worm.wander(crossings, goal, miss, temper, rng);
+                worm.cut(spots, current, spot, slot);
+                let (has_closed, taken) = worm.wander(spots, goal, miss, temper, rng);
                 moves += taken;
                 if has_closed {
                     std::mem::swap(current, &mut worm.passage);
@@ -94,10 +95,15 @@ impl LocalSearch {
                 }
             }
             moves_left = moves_left.saturating_sub(moves);
-            budget.spend(moves * (2 * SPOTS_PER_NODE + crossings.len()) / SPOTS_PER_NODE)?;
+            budget.spend(moves * (2 * SPOTS_PER_NODE + spots.len()) / SPOTS_PER_NODE)?;
         }
         if has_moved { window.write(best, route, budget) } else { Ok(()) }
     }
+}
+
+/// About exponential with mean one. A logarithm could round differently on another machine.
+fn exponential(rng: &mut Rng) -> f32 {
+    (rng.u32(..).leading_zeros() as f32 + rng.f32()) * std::f32::consts::LN_2
 }
 
 /// A random junction, if possible one that is unused or beside an unused corridor with cells.
@@ -121,14 +127,14 @@ fn choose_centre(skeleton: &Skeleton, route: &Route, rng: &mut Rng) -> u32 {
 fn choose_cut(window: &Window, walk: &Passage, rng: &mut Rng) -> Option<(usize, u8)> {
     let mut chosen = None;
     for _ in 0..CUT_TRIES {
-        let spot = rng.usize(..window.crossings.len());
-        let (crossing, used) = (&window.crossings[spot], walk.used[spot]);
+        let spot = rng.usize(..window.spots.len());
+        let (crossroads, used) = (&window.spots[spot], walk.used[spot]);
         if used == 0 {
             continue;
         }
         chosen = Some((spot, if rng.bool() { used.trailing_zeros() } else { used.ilog2() } as u8));
         let mut unused =
-            each_side(crossing.inside & !used).map(|slot| crossing.exits[usize::from(slot)]);
+            each_side(crossroads.inside & !used).map(|slot| crossroads.exits[usize::from(slot)]);
         if unused.any(|exit| exit.steps > 1 || walk.place[usize::from(exit.to)] == UNUSED) {
             break;
         }

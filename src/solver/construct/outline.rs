@@ -14,12 +14,17 @@ use crate::solver::reduce::blocks::Blocks;
 use crate::solver::reduce::distance::shortest_path;
 use crate::solver::reduce::skeleton::Skeleton;
 
-/// Replaces `path` by a thin walk that passes as much open area as it can, up to about `cells`.
+/// Local search gains little after this much work.
+const NODES_PER_JUNCTION: u64 = 1000;
+/// Filling leaves about one cell in this many unused.
+const WASTE: usize = 12;
+
+/// Replaces `path` by a thin walk that passes as much open area as it can, or enough for `steps`.
 pub(in crate::solver) fn outline(
     graph: &Graph,
     path: &mut Path,
-    cells: usize,
-    nodes_per_junction: u64,
+    steps: usize,
+    most_nodes: u64,
     rng: &mut Rng,
     budget: &mut Budget,
 ) -> Run<()> {
@@ -27,13 +32,14 @@ pub(in crate::solver) fn outline(
         let lanes = thinned(graph, rng, budget)?;
         let mut skeleton = Skeleton::of(&lanes, budget)?;
         shortest_path(&lanes, path, budget)?;
-        super::add_ears(&lanes, path, cells, rng, budget)?;
+        super::add_ears(&lanes, path, steps, rng, budget)?;
         let mut route = Route::of(&lanes, &skeleton, path, budget)?;
         weigh(graph, &lanes, &mut skeleton, budget)?;
         route.recount(&skeleton);
         let mut search = LocalSearch::new(&skeleton, budget)?;
-        let deadline = budget.spent() + nodes_per_junction * skeleton.junctions.len() as u64;
-        while route.steps < cells && budget.spent() < deadline {
+        let deadline =
+            budget.spent() + most_nodes.min(NODES_PER_JUNCTION * skeleton.junctions.len() as u64);
+        while route.steps < steps + steps / WASTE && budget.spent() < deadline {
             search.improve(&lanes, &skeleton, &mut route, graph.size(), rng, budget)?;
         }
         route.path(&lanes, &skeleton, path, budget)

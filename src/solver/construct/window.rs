@@ -26,7 +26,7 @@ pub(super) struct Exit {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(super) struct Crossroads {
     pub(super) exits: [Exit; 4],
     /// The slots whose corridors stay inside the window.
     pub(super) inside: Slots,
@@ -68,7 +68,7 @@ impl Passage {
 pub(super) struct Window {
     /// The junction of each spot.
     pub(super) junctions: Vec<u32>,
-    pub(super) crossings: Vec<Crossing>,
+    pub(super) spots: Vec<Crossroads>,
     /// For each junction of the maze, its spot or [`Spot::MAX`].
     spot_of: Vec<Spot>,
     /// The used spots in the walk's order, each under its place on the route.
@@ -81,7 +81,7 @@ impl Window {
     pub(super) fn new(skeleton: &Skeleton, budget: &mut Budget) -> Run<Self> {
         Ok(Self {
             junctions: Vec::new(),
-            crossings: Vec::new(),
+            spots: Vec::new(),
             spot_of: budget.table(skeleton.junctions.len(), Spot::MAX)?,
             visits: Vec::new(),
             stretch: budget.list(skeleton.junctions.len())?,
@@ -98,23 +98,23 @@ impl Window {
         budget: &mut Budget,
     ) -> Run<()> {
         self.junctions.drain(..).for_each(|junction| self.spot_of[junction as usize] = Spot::MAX);
-        self.crossings.clear();
+        self.spots.clear();
         self.admit(centre, size);
-        while let Some(&junction) = self.junctions.get(self.crossings.len()) {
+        while let Some(&junction) = self.junctions.get(self.spots.len()) {
             budget.spend(2)?;
             let here = &skeleton.junctions[junction as usize];
             let (row, column) = graph.position(here.cell);
             let position = [row as i32, column as i32];
-            let mut crossing = Crossing { exits: Default::default(), inside: 0, position };
+            let mut crossroads = Crossroads { exits: Default::default(), inside: 0, position };
             for (slot, &corridor) in here.corridors().iter().enumerate() {
                 let (far, back) = far_end(skeleton, junction, slot);
                 if let Some(to) = self.admit(far, size) {
                     let steps = skeleton.corridors[corridor as usize].steps as i32;
-                    crossing.exits[slot] = Exit { to, back: back as u8, steps };
-                    crossing.inside |= 1 << slot;
+                    crossroads.exits[slot] = Exit { to, back: back as u8, steps };
+                    crossroads.inside |= 1 << slot;
                 }
             }
-            self.crossings.push(crossing);
+            self.spots.push(crossroads);
         }
         Ok(())
     }
@@ -122,9 +122,9 @@ impl Window {
     /// The mean steps of a corridor in the window, and the mean straight distance that one spans.
     pub(super) fn scales(&self) -> (f32, f32) {
         let (mut count, mut steps, mut span) = (0_u64, 0, 0);
-        for Crossing { exits, inside, position } in &self.crossings {
+        for Crossroads { exits, inside, position } in &self.spots {
             for exit in each_side(*inside).map(|slot| exits[usize::from(slot)]) {
-                let far = self.crossings[usize::from(exit.to)].position;
+                let far = self.spots[usize::from(exit.to)].position;
                 count += 1;
                 steps += exit.steps as u64;
                 span += u64::from(far[0].abs_diff(position[0]) + far[1].abs_diff(position[1]));
@@ -146,8 +146,8 @@ impl Window {
     pub(super) fn read(&mut self, route: &Route, passage: &mut Passage) {
         self.visits.clear();
         passage.used.clear();
-        for ((spot, &junction), crossing) in (0..).zip(&self.junctions).zip(&self.crossings) {
-            passage.used.push(route.used[junction as usize] & crossing.inside);
+        for ((spot, &junction), crossroads) in (0..).zip(&self.junctions).zip(&self.spots) {
+            passage.used.push(route.used[junction as usize] & crossroads.inside);
             let place = route.place[junction as usize];
             self.visits.extend((place != NONE).then_some((place, spot)));
         }
@@ -182,7 +182,7 @@ impl Window {
         for pair in cycle.windows(2) {
             let [spot, next] = [pair[0], pair[1]].map(usize::from);
             self.stretch.push(self.junctions[spot]);
-            let exits = &self.crossings[spot].exits;
+            let exits = &self.spots[spot].exits;
             if each_side(passage.used[spot]).all(|slot| exits[usize::from(slot)].to != pair[1]) {
                 let [here, there] =
                     [spot, next].map(|at| route.place[self.junctions[at] as usize] as usize);
@@ -197,7 +197,7 @@ impl Window {
         self.stretch.push(self.junctions[usize::from(last)]);
         for (spot, &junction) in self.junctions.iter().enumerate() {
             let used = &mut route.used[junction as usize];
-            *used = *used & !self.crossings[spot].inside | passage.used[spot];
+            *used = *used & !self.spots[spot].inside | passage.used[spot];
             route.place[junction as usize] = NONE;
         }
         let (from, to) = (from as usize, to as usize + 1);

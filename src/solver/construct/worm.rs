@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use fastrand::Rng;
 
 use super::route::Slots;
-use super::window::{Crossing, Passage, UNUSED};
+use super::window::{Crossroads, Passage, UNUSED};
 use crate::solver::graph::each_side;
 
 /// The most moves of one worm. Places drift by one a move, and must stay far from [`UNUSED`].
@@ -28,23 +28,26 @@ pub(super) struct Temper {
     pub(super) pull: f32,
     /// How much further from the goal the cut walk may get than a walk that would be accepted.
     pub(super) slack: f32,
+    /// The most that the ends try to gain. With no limit, one fills a room and shuts the other out.
+    pub(super) greed: f32,
 }
 
 impl Temper {
     /// From a temper in mean corridors, for corridors of these mean steps and straight span.
     pub(super) fn scaled(self, steps: f32, span: f32) -> Self {
-        let Self { noise, toll, pull, slack } = self;
+        let Self { noise, toll, pull, slack, greed } = self;
         Self {
             noise: noise * steps,
             toll: toll * steps,
             pull: pull * steps / span,
             slack: slack * steps,
+            greed: greed * steps,
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Choice {
+struct EndMove {
     score: f32,
     /// The corridor that the end takes or gives up.
     slot: u8,
@@ -69,13 +72,13 @@ pub(super) struct Worm {
 
 impl Worm {
     /// Takes a copy of `walk`, cut at a used corridor of `spot`.
-    pub(super) fn cut(&mut self, crossings: &[Crossing], walk: &Passage, spot: usize, slot: u8) {
+    pub(super) fn cut(&mut self, spots: &[Crossroads], walk: &Passage, spot: usize, slot: u8) {
         self.passage.copy_from(walk);
         self.tolls.clear();
-        self.tolls.resize(crossings.len(), 0.0);
-        let exit = crossings[spot].exits[usize::from(slot)];
+        self.tolls.resize(spots.len(), 0.0);
+        let exit = spots[spot].exits[usize::from(slot)];
         (self.head, self.tail, self.undoing) = (spot, usize::from(exit.to), 1 << slot);
-        self.toggle(crossings, spot, slot);
+        self.toggle(spots, spot, slot);
         let Passage { place, count, steps, .. } = &mut self.passage;
         *steps -= exit.steps;
         let (head, tail, count) = (place[self.head], place[self.tail], *count);
@@ -92,15 +95,16 @@ impl Worm {
     /// Returns whether they did, and how many moves that took.
     pub(super) fn wander(
         &mut self,
-        crossings: &[Crossing],
+        spots: &[Crossroads],
         goal: i32,
         miss: i32,
         temper: Temper,
         rng: &mut Rng,
     ) -> (bool, usize) {
         // The corridor that closes the walk will be about as long as the one that was cut.
-        let aim = goal - crossings[self.head].exits[self.undoing.ilog2() as usize].steps;
+        let aim = goal - spots[self.head].exits[self.undoing.ilog2() as usize].steps;
         let most_off = miss.saturating_add(temper.slack as i32);
+        let near_enough = ((self.passage.steps - aim).abs() - (temper.greed as i32)).max(0);
         for moves in 1..=MOST_MOVES {
             let [swap, luck @ ..] = rng.u64(..).to_le_bytes();
             let swaps = swap < SWAP_CHANCE;
@@ -110,29 +114,31 @@ impl Worm {
                 (self.head, self.tail, self.onward, self.undoing),
             );
             self.tolls[self.head] += temper.toll;
-            let (here, tail) = (&crossings[self.head], crossings[self.tail].position);
+            let (here, tail) = (&spots[self.head], spots[self.tail].position);
             let Passage { place, used, count, steps } = &self.passage;
-            let mut best = Choice { score: f32::MIN, slot: NO_SLOT, cut: NO_SLOT, gain: 0 };
-            let off_now = (steps - aim).abs();
+            let mut best = EndMove { score: f32::MIN, slot: NO_SLOT, cut: NO_SLOT, gain: 0 };
+            let off_now = (steps - aim).abs().max(near_enough);
             let mut weigh = |slot: u8, cut: u8, gain: i32, next: usize, is_allowed: bool| {
-                let [row, column] = crossings[next].position;
+                let [row, column] = spots[next].position;
                 let apart = (row - tail[0]).abs() + (column - tail[1]).abs();
                 let off = (steps + gain - aim).abs();
-                let score = (off_now - off) as f32 - self.tolls[next] - temper.pull * apart as f32
+                let score = (off_now - off.max(near_enough)) as f32
+                    - self.tolls[next]
+                    - temper.pull * apart as f32
                     + temper.noise * NOISE[usize::from(luck[usize::from(slot & 3)] >> 4)];
                 let wins = is_allowed & (off <= most_off) & (score > best.score);
-                best = select_unpredictable(wins, Choice { score, slot, cut, gain }, best);
+                best = select_unpredictable(wins, EndMove { score, slot, cut, gain }, best);
             };
             for slot in each_side(here.inside & !used[self.head] & !self.undoing) {
                 let exit = here.exits[usize::from(slot & 3)];
                 let joined = usize::from(exit.to);
                 if joined == self.tail && *count >= 3 && (steps + exit.steps - goal).abs() <= miss {
-                    self.close(crossings, slot);
+                    self.close(spots, slot);
                     return (true, moves);
                 }
                 // Of the joined spot's corridors, the one that leads towards the head is cut.
                 let (exits, after) =
-                    (&crossings[joined].exits, place[joined].wrapping_add(self.onward));
+                    (&spots[joined].exits, place[joined].wrapping_add(self.onward));
                 let leads_on =
                     |slot: u8| place[usize::from(exits[usize::from(slot & 3)].to)] == after;
                 let low = used[joined].trailing_zeros() as u8;
@@ -151,23 +157,23 @@ impl Worm {
             let exit = here.exits[usize::from(slot)];
             let next = usize::from(exit.to);
             weigh(slot, NO_SLOT, -exit.steps, next, (behind != 0) & (next != self.tail));
-            self.make(crossings, best);
+            self.make(spots, best);
         }
         (false, MOST_MOVES)
     }
 
     #[inline]
-    fn make(&mut self, crossings: &[Crossing], Choice { slot, cut, gain, .. }: Choice) {
-        let Some(exit) = crossings[self.head].exits.get(usize::from(slot)) else {
+    fn make(&mut self, spots: &[Crossroads], EndMove { slot, cut, gain, .. }: EndMove) {
+        let Some(exit) = spots[self.head].exits.get(usize::from(slot)) else {
             self.undoing = 0;
             return;
         };
         let (tip, joined) = (self.head, usize::from(exit.to));
-        self.toggle(crossings, tip, slot);
+        self.toggle(spots, tip, slot);
         self.passage.steps += gain;
         (self.head, self.undoing) = (joined, 1 << exit.back);
-        if let Some(freed) = crossings[joined].exits.get(usize::from(cut)) {
-            self.toggle(crossings, joined, cut);
+        if let Some(freed) = spots[joined].exits.get(usize::from(cut)) {
+            self.toggle(spots, joined, cut);
             (self.head, self.undoing) = (usize::from(freed.to), 1 << freed.back);
             self.passage.reverse_between(self.head, tip);
         } else {
@@ -182,10 +188,10 @@ impl Worm {
     }
 
     /// Joins the ends, and numbers the places from zero again.
-    fn close(&mut self, crossings: &[Crossing], slot: u8) {
-        self.toggle(crossings, self.head, slot);
+    fn close(&mut self, spots: &[Crossroads], slot: u8) {
+        self.toggle(spots, self.head, slot);
         let Passage { place, steps, .. } = &mut self.passage;
-        *steps += crossings[self.head].exits[usize::from(slot)].steps;
+        *steps += spots[self.head].exits[usize::from(slot)].steps;
         let first = place[self.head].min(place[self.tail]);
         for place in place {
             *place = if *place == UNUSED { UNUSED } else { place.wrapping_sub(first) };
@@ -193,8 +199,8 @@ impl Worm {
     }
 
     #[inline]
-    fn toggle(&mut self, crossings: &[Crossing], spot: usize, slot: u8) {
-        let exit = crossings[spot].exits[usize::from(slot & 3)];
+    fn toggle(&mut self, spots: &[Crossroads], spot: usize, slot: u8) {
+        let exit = spots[spot].exits[usize::from(slot & 3)];
         self.passage.used[spot] ^= 1 << slot;
         self.passage.used[usize::from(exit.to)] ^= 1 << exit.back;
     }

@@ -7,7 +7,7 @@ use crate::solver::budget::{Budget, Run};
 const OFF_THE_WALK: u32 = u32::MAX;
 
 /// A row and a column.
-type Position = (usize, usize);
+type Coordinates = (usize, usize);
 
 pub(in crate::solver) struct Witness<'a> {
     maze: &'a Maze,
@@ -51,7 +51,7 @@ impl<'a> Witness<'a> {
     ) -> Option<usize> {
         let [row, column] = *self.cells.get(steps)?;
         let mut detour: Vec<_> = follow((row as usize, column as usize), moves).collect();
-        let reached_after = |at: Position| {
+        let reached_after = |at: Coordinates| {
             self.maze.is_open(at).then(|| self.reached_after[at.0 * self.maze.columns() + at.1])
         };
         let rejoins = reached_after(detour.pop()?).filter(|&after| after != OFF_THE_WALK)?;
@@ -83,7 +83,10 @@ impl<'a> Witness<'a> {
 }
 
 /// The position after each move.
-fn follow(from: Position, moves: impl Iterator<Item = Move>) -> impl Iterator<Item = Position> {
+fn follow(
+    from: Coordinates,
+    moves: impl Iterator<Item = Move>,
+) -> impl Iterator<Item = Coordinates> {
     moves.scan(from, |at, step| {
         // Off the top or the left a position wraps, and no move is taken from there.
         (at.0.max(at.1) < usize::MAX).then(|| {

@@ -3,26 +3,25 @@
 //! is cut down to each open length below the champion's.
 
 use super::Problem;
-use super::attempt::{Attempt, ROUND_PASSES};
+use super::candidate::{Candidate, ROUND_PASSES};
 use super::findings::Goal;
 use super::turns::{Engine, Step};
 use crate::solver::budget::{Budget, Run};
+use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::{Techniques, construct};
 
-/// The work of a fresh start, in passes.
-const START_PASSES: u64 = 8;
-/// The first outline is drawn only if the best walk lacks more than one part in this many.
-const NEAR_GOAL: usize = 24;
-/// An outline's nodes for each junction.
-const OUTLINE_EFFORT: u64 = 400;
+/// The first outline becomes the champion unless it is shorter by one part in this many. It walls
+/// off less, which only shows once the small gaps of both are filled.
+const OUTLINE_CREDIT: usize = 100;
+/// The first outline gets up to this many passes, and each later one as many more.
+const OUTLINE_PASSES: u64 = 12;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Task {
-    /// The first three find the champion, and settle most cases.
+enum BuilderTask {
+    /// The first two find the champion, and settle most cases.
     #[default]
     ExtendBest,
-    StartFromShortest,
-    StartFromOutline,
+    Restart,
     Champion,
     Challenger,
     Filler,
@@ -30,13 +29,15 @@ enum Task {
 
 #[derive(Default)]
 pub(super) struct Builder {
-    task: Task,
-    champion: Attempt,
-    challenger: Attempt,
+    task: BuilderTask,
+    champion: Candidate,
+    /// The cells of the best walk when the champion last took note of it.
+    best_seen: usize,
+    challenger: Candidate,
     /// The length that the challenger aims at, while it is under way.
     challenge: Option<usize>,
     challengers: usize,
-    filler: Attempt,
+    filler: Candidate,
     /// The filler has tried the open lengths from here up.
     filled_down_to: usize,
     /// How often the filler has begun at the top.
@@ -56,45 +57,50 @@ impl Builder {
     /// Does the task, and says whether there was any call for it.
     fn perform(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<bool> {
         let best = problem.best().len() - 1;
-        let outline = problem.techniques.has(Techniques::OUTLINE).then_some(OUTLINE_EFFORT);
+        let outline_nodes = problem.passes(OUTLINE_PASSES * (1 + self.challengers as u64));
+        let outline = problem.techniques.has(Techniques::OUTLINE).then_some(outline_nodes);
         match (self.task, Self::summit(problem)) {
-            (Task::ExtendBest, Some(goal)) => {
+            (BuilderTask::ExtendBest, Some(goal)) => {
                 self.champion.adopt(problem.best(), problem, budget)?;
                 self.champion.extend(goal, problem, budget)?;
+                problem.keep(&self.champion.path, budget)?;
             }
-            (Task::StartFromShortest, Some(goal)) => self.start(None, goal, problem, budget)?,
-            (Task::StartFromOutline, Some(goal)) if goal - best > goal / NEAR_GOAL => {
-                self.start(outline, goal, problem, budget)?;
+            (BuilderTask::Restart, Some(goal)) => {
+                let outline = outline.filter(|_| is_far(goal, problem));
+                self.challenger.restart(outline, goal, problem, budget)?;
+                let credit = if outline.is_some() { best / OUTLINE_CREDIT } else { 0 };
+                if self.challenger.path.len() > best - credit {
+                    std::mem::swap(&mut self.champion, &mut self.challenger);
+                    self.best_seen = problem.best().len();
+                }
             }
-            (Task::Champion, Some(goal)) => {
-                if self.champion.path.len() <= best {
+            (BuilderTask::Champion, Some(goal)) => {
+                if self.best_seen < problem.best().len() {
                     self.champion.adopt(problem.best(), problem, budget)?;
                 }
                 self.champion.improve(goal, problem, budget)?;
+                self.best_seen = problem.best().len();
             }
-            (Task::Challenger, Some(_)) if self.champion.has_stalled() => {
+            (BuilderTask::Challenger, _) if problem.misfit_goal.is_some() => {
+                self.challenge = problem.misfit_goal.take();
+                self.challenger.begin_with(&problem.misfit, problem, budget)?;
                 self.challenge(outline, problem, budget)?;
             }
-            (Task::Challenger, None) if self.descents > 1 => {
+            (BuilderTask::Challenger, _) if self.challenge.is_some() => {
                 self.challenge(outline, problem, budget)?
             }
-            (Task::Filler, _) if problem.open().below(best).is_some() => {
+            (BuilderTask::Challenger, Some(_)) if self.champion.has_stalled() => {
+                self.challenge(outline, problem, budget)?;
+            }
+            (BuilderTask::Challenger, None) if self.descents > 1 => {
+                self.challenge(outline, problem, budget)?
+            }
+            (BuilderTask::Filler, _) if problem.open().below(best).is_some() => {
                 self.fill(problem, budget)?
             }
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    fn start(
-        &mut self,
-        outline: Option<u64>,
-        goal: usize,
-        problem: &mut Problem,
-        budget: &mut Budget,
-    ) -> Run<()> {
-        self.challenger.restart(outline, goal, problem, budget)?;
-        self.challenger.extend(goal, problem, budget)
     }
 
     fn challenge(
@@ -103,8 +109,12 @@ impl Builder {
         problem: &mut Problem,
         budget: &mut Budget,
     ) -> Run<()> {
-        if let Some(goal) = self.challenge.filter(|_| !self.challenger.has_stalled()) {
-            return self.challenger.improve(goal, problem, budget);
+        if let Some(goal) = self.challenge {
+            // A falling bound may have closed the length that it set out for.
+            let goal = problem.open().below(goal + 1).unwrap_or(goal);
+            self.challenger.improve(goal, problem, budget)?;
+            self.challenge = (!self.challenger.has_stalled()).then_some(goal);
+            return Ok(());
         }
         self.challengers += 1;
         let goal = match (problem.findings.goal, Self::summit(problem)) {
@@ -117,7 +127,12 @@ impl Builder {
             }
         };
         self.challenge = Some(goal);
-        self.start(outline.filter(|_| self.challengers % 3 != 0), goal, problem, budget)
+        self.challenger.restart(
+            outline.filter(|_| !self.challengers.is_multiple_of(3)),
+            goal,
+            problem,
+            budget,
+        )
     }
 
     /// Goes on down the open lengths, each from the walk for the last, and longer at each descent.
@@ -141,12 +156,17 @@ impl Builder {
     }
 }
 
+/// Whether `goal` needs more than a third of the cells that the best walk leaves unused.
+fn is_far(goal: usize, problem: &Problem) -> bool {
+    let Skeleton { junctions, corridors, .. } = &problem.skeleton;
+    let inner = corridors.iter().map(|corridor| corridor.steps as usize - 1);
+    let (cells, best) = (junctions.len() + inner.sum::<usize>(), problem.best().len());
+    3 * (goal + 1 - best) > cells - best
+}
+
 impl Engine for Builder {
     fn next_cost(&self, problem: &Problem) -> u64 {
-        problem.passes(match self.task {
-            Task::ExtendBest | Task::StartFromShortest => START_PASSES,
-            _ => ROUND_PASSES,
-        })
+        problem.passes(ROUND_PASSES)
     }
 
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
@@ -155,11 +175,10 @@ impl Engine for Builder {
             budget.spend(1)?;
             let has_worked = self.perform(problem, budget)?;
             self.task = match self.task {
-                Task::ExtendBest => Task::StartFromShortest,
-                Task::StartFromShortest => Task::StartFromOutline,
-                Task::StartFromOutline | Task::Challenger => Task::Champion,
-                Task::Champion => Task::Filler,
-                Task::Filler => Task::Challenger,
+                BuilderTask::ExtendBest => BuilderTask::Restart,
+                BuilderTask::Restart | BuilderTask::Challenger => BuilderTask::Champion,
+                BuilderTask::Champion => BuilderTask::Filler,
+                BuilderTask::Filler => BuilderTask::Challenger,
             };
             if has_worked {
                 return Ok(Step::Continues);

@@ -1,14 +1,15 @@
 //! Which argument runs when on a maze too large for a bitboard: the cheap ones first and once,
 //! then the expensive ones in turns.
 
-mod attempt;
 mod branch_and_cut;
 mod builder;
+mod candidate;
 mod dfs;
 mod engines;
 mod findings;
 mod flow;
 mod lengths;
+mod mix;
 mod problem;
 mod residues;
 mod tables;

@@ -12,7 +12,7 @@ use crate::solver::target::Target;
 use crate::solver::{Reason, Techniques, Wanted, construct};
 
 /// If no short cuts add up to a walk's excess, it is cut by so much more, and grown again.
-const UNDERSHOOTS: [usize; 5] = [0, 4, 16, 64, 256];
+const UNDERSHOOTS: [usize; 3] = [0, 8, 64];
 
 /// A maze with the cells that no wanted walk uses cut away, and what is known of it so far.
 pub(super) struct Problem<'a, 'b> {
@@ -24,6 +24,9 @@ pub(super) struct Problem<'a, 'b> {
     pub(super) findings: &'a mut Findings<'b>,
     /// The longest walk so far.
     best: Path,
+    /// The last walk that [`Problem::fit`] could not bring to its length, for the builder to go on with.
+    pub(super) misfit: Path,
+    pub(super) misfit_goal: Option<usize>,
     pub(super) techniques: Techniques,
 }
 
@@ -38,7 +41,18 @@ impl<'a, 'b> Problem<'a, 'b> {
         budget: &mut Budget,
     ) -> Run<Self> {
         let skeleton = Skeleton::of(&graph, budget)?;
-        Ok(Self { graph, skeleton, rng: Rng::with_seed(0), shortest, findings, best, techniques })
+        let misfit = budget.list(graph.size())?;
+        Ok(Self {
+            graph,
+            skeleton,
+            rng: Rng::with_seed(0),
+            shortest,
+            findings,
+            best,
+            misfit,
+            misfit_goal: None,
+            techniques,
+        })
     }
 
     pub(super) fn open(&self) -> &LengthSet {
@@ -129,9 +143,11 @@ impl<'a, 'b> Problem<'a, 'b> {
                 construct::grow(graph, path, steps, budget)?;
                 self.keep(path, budget)?;
                 if self.is_settled() || !self.open().contains(steps) {
-                    break;
+                    return Ok(());
                 }
             }
+            self.misfit.clone_from(&path);
+            self.misfit_goal = Some(steps);
             Ok(())
         })
     }

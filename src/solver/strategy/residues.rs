@@ -3,7 +3,7 @@
 use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::Reason;
-use crate::solver::bounds::residues::{Lattice, Route};
+use crate::solver::bounds::residues::{Lattice, ResidueRoute};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::graph::Cell;
 
@@ -35,7 +35,7 @@ fn apply(lattice: &Lattice, problem: &mut Problem, budget: &mut Budget) -> Run<(
         problem.findings.transcript.record(budget, || Ok(lattice.argument()));
     }
     // Detours in a lattice keep a walk's remainder, so a length is best grown from a walk that has it.
-    for Route { steps, walk } in routes.iter().flatten() {
+    for ResidueRoute { steps, walk } in routes.iter().flatten() {
         let wanted = problem.open().iter().find(|length| length % modulus == steps % modulus);
         if let (Some(corridors), Some(wanted), false) = (walk, wanted, problem.is_settled()) {
             budget.scope(|budget| {

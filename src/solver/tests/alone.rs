@@ -61,7 +61,7 @@ impl Subject {
     }
 
     /// Checks the tables on windows of every kind against `lengths`.
-    fn assert_windows(&self, lengths: &Lengths, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
+    fn assert_windows(&self, lengths: &Listing, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
         let ([shortest, longest], plan) = (lengths.span().unwrap(), self.plan(rng, budget)?);
         for slack in [0, 2 * rng.usize(..=(longest - shortest) / 2), longest - shortest] {
             for extreme in [Extreme::Longest, Extreme::Shortest] {
@@ -121,7 +121,7 @@ fn for_each_subject(
 fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
     let mut seen_by_flow_alone = 0;
     for_each_subject(listable(4, 900), |subject, _, budget| {
-        let [_, longest] = Lengths::of(&subject.maze).span().unwrap();
+        let [_, longest] = Listing::of(&subject.maze).span().unwrap();
         assert!(subject.by_colours >= longest, "\n{}", subject.maze);
         for steps in 1..=subject.by_colours {
             let refuted =
@@ -137,7 +137,7 @@ fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
 #[test]
 fn the_search_decides_every_length() {
     for_each_subject(listable(5, 300), |subject, _, budget| {
-        let lengths = Lengths::of(&subject.maze);
+        let lengths = Listing::of(&subject.maze);
         for (case, target) in subject.targets() {
             let found = search(&subject.graph, target, budget)?;
             assert_eq!(
@@ -154,7 +154,7 @@ fn the_search_decides_every_length() {
 #[test]
 fn the_tables_decide_every_length() {
     for_each_subject(listable(6, 300), |subject, rng, budget| {
-        let lengths = Lengths::of(&subject.maze);
+        let lengths = Listing::of(&subject.maze);
         let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
         let longest = branch_dp::longest(&subject.skeleton, &plan, budget)?;
         assert_eq!(subject.checked_steps(&longest, budget)?, span[1], "\n{}", subject.maze);
@@ -162,7 +162,7 @@ fn the_tables_decide_every_length() {
     });
 }
 
-/// Lengths here span several words, which no maze small enough for `listable` has.
+/// Listing here span several words, which no maze small enough for `listable` has.
 #[test]
 fn the_tables_find_the_gaps_in_long_corridors() {
     let mut rng = Rng::with_seed(7);
@@ -176,14 +176,14 @@ fn the_tables_find_the_gaps_in_long_corridors() {
             .with_ends((0, columns[1]), (rows[2], columns[2]))
     });
     for_each_subject(stretched, |subject, rng, budget| {
-        subject.assert_windows(&Lengths::of(&subject.maze), rng, budget)
+        subject.assert_windows(&Listing::of(&subject.maze), rng, budget)
     });
 }
 
 #[test]
 fn branch_and_cut_tells_for_every_length_whether_a_walk_has_as_many_steps() {
     for_each_subject(listable(8, 150), |subject, rng, budget| {
-        let [shortest, longest] = Lengths::of(&subject.maze).span().unwrap();
+        let [shortest, longest] = Listing::of(&subject.maze).span().unwrap();
         for steps in (shortest..=subject.by_colours + 2).step_by(2) {
             assert_eq!(
                 subject.has_at_least(steps, rng, budget)?,
@@ -230,7 +230,7 @@ fn no_technique_alone_is_ever_wrong() {
     for (techniques, least) in least_percent_of_walks {
         let (mut solver, mut walks, mut found) = (Solver::using(techniques), 0, 0);
         for maze in listable(10, 120).map(|sketch| sketch.maze()) {
-            let lengths = Lengths::of(&maze);
+            let lengths = Listing::of(&maze);
             for (steps, rule) in questions(&maze) {
                 let expected = lengths.accept(steps, rule);
                 let nodes = if least == 100 { u64::MAX } else { 20_000 };

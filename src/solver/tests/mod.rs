@@ -1,6 +1,7 @@
 //! The solver against a plain unpruned search, whole and an engine at a time. All are seeded.
 
 mod alone;
+mod lengths;
 mod limits;
 mod mazes;
 mod missed;
@@ -29,9 +30,9 @@ impl Solver {
 }
 
 /// Every length that a walk has, found by listing the walks.
-struct Lengths(Vec<bool>);
+struct Listing(Vec<bool>);
 
-impl Lengths {
+impl Listing {
     fn of(maze: &Maze) -> Self {
         fn list(maze: &Maze, walk: &mut Vec<(usize, usize)>, found: &mut [bool]) {
             let (row, column) = walk[walk.len() - 1];

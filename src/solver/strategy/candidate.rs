@@ -1,6 +1,7 @@
 //! One walk that the builder works on, and how it has fared.
 
 use super::Problem;
+use super::mix::Mix;
 use crate::solver::Techniques;
 use crate::solver::budget::{Budget, Run};
 use crate::solver::construct::{self, LocalSearch, Route};
@@ -8,25 +9,23 @@ use crate::solver::graph::{Cell, Path};
 use crate::solver::reduce::distance::shortest_path;
 
 /// The work of one round of local search, and of one search for augmenting paths, in passes.
-pub(super) const ROUND_PASSES: u64 = 16;
-const AUGMENTING_PASSES: u64 = 4;
-/// While augmenting gains nothing, it sits out ever more rounds, up to this many.
-const LONGEST_REST: u32 = 8;
-/// An attempt has stalled after this many rounds with no gain, if they are a third of its rounds.
-const STALLED_ROUNDS: u32 = 3;
+pub(super) const ROUND_PASSES: u64 = 8;
+const AUGMENTING_PASSES: u64 = 3;
+/// A candidate has stalled after this many rounds with no gain, if they are a third of its rounds.
+const STALLED_ROUNDS: u32 = 6;
+/// Ears are added again while they gain one part in this many.
+const WORTHWHILE_EARS: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Attempt {
+pub(super) struct Candidate {
     pub(super) path: Path,
     rounds: u32,
     last_gain: u32,
-    /// The rounds that augmenting sits out, and the round in which it comes back.
-    rest: u32,
-    rests_until: u32,
+    mix: Mix,
     holds_memory: bool,
 }
 
-impl Attempt {
+impl Candidate {
     pub(super) fn has_stalled(&self) -> bool {
         self.rounds - self.last_gain >= STALLED_ROUNDS.max(self.rounds / 3)
     }
@@ -49,24 +48,37 @@ impl Attempt {
         Ok(())
     }
 
-    /// Begins afresh, since a long walk can wall off a part of the maze for good: from the shortest
-    /// walk, or from an outline that gets this many nodes a junction.
+    /// Begins afresh from `path`.
+    pub(super) fn begin_with(
+        &mut self,
+        path: &[Cell],
+        problem: &Problem,
+        budget: &mut Budget,
+    ) -> Run<()> {
+        (self.rounds, self.mix) = (0, Mix::default());
+        self.adopt(path, problem, budget)
+    }
+
+    /// Builds a new walk, since a long one can wall off a part of the maze for good: from the
+    /// shortest walk, or from an outline that gets up to this many nodes.
     pub(super) fn restart(
         &mut self,
-        outline_effort: Option<u64>,
+        outline_nodes: Option<u64>,
         goal: usize,
         problem: &mut Problem,
         budget: &mut Budget,
     ) -> Run<()> {
-        (self.rounds, self.rest, self.rests_until) = (0, 0, 0);
-        self.adopt(&[], problem, budget)?;
-        let Problem { graph, rng, .. } = problem;
-        match outline_effort {
-            Some(effort) => {
-                construct::outline(graph, &mut self.path, goal + goal / 16, effort, rng, budget)
+        self.begin_with(&[], problem, budget)?;
+        let (Problem { graph, rng, .. }, path) = (&mut *problem, &mut self.path);
+        match outline_nodes {
+            Some(nodes) => {
+                construct::outline(graph, path, goal, nodes, rng, budget)?;
+                construct::grow(graph, path, goal, budget)?;
             }
-            None => shortest_path(graph, &mut self.path, budget),
+            None => shortest_path(graph, path, budget)?,
         }
+        self.extend(goal, problem, budget)?;
+        problem.keep(&self.path, budget)
     }
 
     /// The quick ways to lengthen a walk, until they gain little more.
@@ -79,47 +91,46 @@ impl Attempt {
         let Problem { graph, rng, techniques, .. } = problem;
         let (path, mut before) = (&mut self.path, 0);
         while techniques.has(Techniques::EARS)
-            && before + before / 512 < path.len()
-            && path.len() <= goal
+            && (before + before / WORTHWHILE_EARS + 1..=goal).contains(&path.len())
         {
             before = path.len();
             construct::add_ears(graph, path, goal, rng, budget)?;
             construct::grow(graph, path, goal, budget)?;
         }
-        problem.keep(&self.path, budget)
+        Ok(())
     }
 
-    /// One round of augmenting paths and local search towards `goal` steps.
+    /// One round towards `goal` steps, by the method whose turn it is.
     pub(super) fn improve(
         &mut self,
         goal: usize,
         problem: &mut Problem,
         budget: &mut Budget,
     ) -> Run<()> {
-        let before = self.path.len();
-        if problem.techniques.has(Techniques::AUGMENTING)
-            && self.rounds >= self.rests_until
-            && before <= goal
-        {
-            let nodes = problem.passes(AUGMENTING_PASSES);
-            construct::augment(
-                &problem.graph,
-                &mut self.path,
-                goal,
-                nodes,
-                &mut problem.rng,
-                budget,
-            )?;
-            self.rest =
-                if self.path.len() > before { 0 } else { (2 * self.rest + 1).min(LONGEST_REST) };
-            self.rests_until = self.rounds + 1 + self.rest;
+        let (before, spent) = (self.path.len(), budget.spent());
+        let method = self.mix.next(problem.techniques).expect("the builder has a method");
+        match method {
+            Techniques::EARS => self.extend(goal, problem, budget)?,
+            Techniques::AUGMENTING => {
+                let nodes = problem.passes(AUGMENTING_PASSES);
+                construct::augment(
+                    &problem.graph,
+                    &mut self.path,
+                    goal,
+                    nodes,
+                    &mut problem.rng,
+                    budget,
+                )?;
+            }
+            _ => self.search_locally(goal, problem.passes(ROUND_PASSES), problem, budget)?,
         }
-        self.search_locally(goal, problem.passes(ROUND_PASSES), problem, budget)?;
+        let gain = before.abs_diff(goal + 1).saturating_sub(self.path.len().abs_diff(goal + 1));
+        self.mix.charge(method, gain, problem.passes(1).max(budget.spent() - spent));
         self.rounds += 1;
-        if self.path.len() != before {
+        if gain > 0 {
             self.last_gain = self.rounds;
         }
-        problem.keep(&self.path, budget)
+        if self.path.len() == before { Ok(()) } else { problem.keep(&self.path, budget) }
     }
 
     pub(super) fn search_locally(
