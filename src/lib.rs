@@ -51,3 +51,8 @@ pub use solver::{
     Verdict, Wanted,
 };
 pub use verify::{Certificate, CertificateError};
+
+/// Runs the manual's examples.
+#[cfg(all(doctest, feature = "client"))]
+#[doc = include_str!("../docs/library.md")]
+mod manual {}
