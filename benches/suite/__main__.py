@@ -1,17 +1,21 @@
-"""Every benchmark: python3 benches/suite FOLDER [PART...]
+"""Every benchmark, or the parts that are named. Exits 1 if a figure is short of what is wanted.
 
-FOLDER holds the corpora in cases/ and the baselines in tools/; docs/benchmarks.md lists them.
-It needs g++, and the PyPI packages ortools, matplotlib, grpcio and grpcio-tools.
-Exits 1 if a goal is missed.
+It needs Linux and g++. The part "peer" needs the PyPI packages ortools and matplotlib, and "daemon"
+needs grpcio and grpcio-tools.
 """
 
 import argparse
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
+import certificates
+import frontier
+import grading
+import lengths
 import peer
 import scale
 import textbook
@@ -26,28 +30,63 @@ def cargo_bench(bench: Bench, name: str, *arguments: str | Path) -> None:
 PARTS: dict[str, Callable[[Bench], None]] = {
     "contest": textbook.against_textbook,
     "corpora": peer.corpora,
-    "peer": peer.against_cp_sat,
+    "sweep": frontier.sweep,
+    "longest": frontier.longest,
+    "lattices": lengths.lattices,
+    "lengths": lengths.every_length,
+    "certificates": certificates.costs,
+    "grade": grading.against_a_loop,
     "rectangles": scale.rectangles,
     "megacell": scale.megacell,
     "jobs": scale.jobs,
     "generate": lambda bench: cargo_bench(bench, "generate", bench.textbook),
     "daemon": lambda bench: cargo_bench(bench, "daemon"),
+    "peer": peer.against_cp_sat,
 }
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="part", help=", ".join(PARTS))
-    arguments = parser.parse_args()
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python3 benches/suite", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument(
+        "--maps",
+        type=Path,
+        metavar="FOLDER",
+        help="MovingAI's NAME.map files, for sweep and longest",
+    )
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="NAME.in",
+        help="one more corpus, with NAME.ans or NAME.known as in benches/suite/corpora",
+    )
+    parser.add_argument("--tempter", type=Path, help="a binary to measure in place of a new build")
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}")
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
+    if arguments.maps and not any(arguments.maps.glob("*.map")):
+        parser.error(f"there is no NAME.map file in {arguments.maps}")
+    for path in arguments.corpus:
+        if not any(path.with_suffix(suffix).exists() for suffix in (".ans", ".known")):
+            parser.error(f"there is no .ans or .known file beside {path}")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse()
+    if not arguments.tempter:
+        subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
+    tempter = (arguments.tempter or PROJECT / "target/release/tempter").resolve()
+    maps = sorted(arguments.maps.glob("*.map")) if arguments.maps else []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.folder.resolve(), Path(scratch))
+        bench = Bench(tempter, Path(scratch), arguments.corpus, maps)
         for name in arguments.parts or PARTS:
             print(f"\n{name}", flush=True)
+            started = time.perf_counter()
             PARTS[name](bench)
+            print(f"  ({time.perf_counter() - started:.0f} s)", flush=True)
         return int(bench.missed)
 
 

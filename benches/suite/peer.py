@@ -2,13 +2,13 @@
 
 import math
 import statistics
-import subprocess
-import sys
+from pathlib import Path
 
-from bench import PROJECT, Bench, Command, Result, figure, solve, spread
+import cp_sat
+import mazes
+from bench import PROJECT, Bench, Result, answers, figure, spread
 
-# Each corpus, and the least share of it to decide.
-CORPORA = {"mid": 1.0, "large": 0.9, "dense": 0.95, "huge": 0.95, "maps": 0.9}
+CORPORA = ("mid", "large", "dense", "huge")
 LIMIT_SECONDS = 1.0
 PLOT = PROJECT / "target/decided.svg"
 
@@ -17,26 +17,23 @@ Times = dict[str, dict[str, list[float]]]
 
 
 def corpora(bench: Bench) -> None:
-    for name, share in CORPORA.items():
-        times = checked_times(bench, name, solve(bench.corpus(name)))
+    for path in bench.corpora(*CORPORA, more_with=".ans"):
+        times = checked_times(path, bench.solve_and_check(mazes.read(path)))
         decided = [time for time in times if time < math.inf]
         value = (
             f"{len(decided)} of {len(times)}; ms: median {1e3 * statistics.median(decided):.2f}, "
             f"most {1e3 * max(decided):.0f}, all {1e3 * sum(decided):,.0f}"
         )
-        bench.goal(
-            f"{name}: decided",
-            value,
-            f"{share:.0%}",
-            len(decided) >= share * len(times),
-        )
+        bench.expect(f"{path.stem}: decided", value, "all", len(decided) == len(times))
 
 
 def against_cp_sat(bench: Bench) -> None:
     times: Times = {}
-    for name in CORPORA:
-        ours = checked_times(bench, name, solve(bench.corpus(name)))
-        theirs = checked_times(bench, name, cp_sat(bench, name))
+    for path in bench.corpora(*CORPORA, more_with=".ans"):
+        name, cases = path.stem, mazes.read(path)
+        ours = checked_times(path, bench.solve_and_check(cases))
+        searches = [Result(*cp_sat.search(*case, LIMIT_SECONDS)) for case in cases]
+        theirs = checked_times(path, searches)
         times[name] = {"tempter": ours, "CP-SAT": theirs}
         counts = [sum(time < math.inf for time in side) for side in (ours, theirs)]
         figure(
@@ -53,24 +50,10 @@ def against_cp_sat(bench: Bench) -> None:
     figure("plot", str(PLOT.relative_to(PROJECT)))
 
 
-def cp_sat(bench: Bench, name: str) -> list[Result]:
-    """The peer's search alone is timed, not the building of its model."""
-    script = bench.folder / "tools/peer_cpsat.py"
-    command: Command = [
-        sys.executable,
-        "-B",
-        script,
-        bench.corpus(name),
-        str(LIMIT_SECONDS),
-    ]
-    lines = subprocess.check_output(command, text=True).splitlines()
-    return [Result(verdict, float(seconds)) for verdict, seconds in map(str.split, lines)]
-
-
-def checked_times(bench: Bench, name: str, results: list[Result]) -> list[float]:
-    for number, (result, answer) in enumerate(zip(results, bench.answers(name), strict=True), 1):
+def checked_times(path: Path, results: list[Result]) -> list[float]:
+    for number, (result, answer) in enumerate(zip(results, answers(path), strict=True), 1):
         if result.is_decided and result.verdict != answer:
-            raise SystemExit(f"{name}, case {number}: {result.verdict}, but the answer is {answer}")
+            raise SystemExit(f"{path}, case {number}: {result.verdict}, but the answer is {answer}")
     return [
         result.cpu_seconds
         if result.is_decided and result.cpu_seconds <= LIMIT_SECONDS
