@@ -4,14 +4,10 @@
 use std::fmt::Write;
 use std::io::{self, Read};
 
-use bytes::Bytes;
-use prost::Message;
-
-use crate::config::Limits;
 use crate::contest::{AnswerKey, Bounds, Comparison, Outcome, TestFile, validate};
 use crate::maze::text::CaseReader;
 use crate::maze::{Case, DoorRule, Maze, Walk};
-use crate::rpc::{Batch, GradeMessage, SolveMessage, Test, proto};
+pub use crate::server::second_opinion::protobuf;
 use crate::solver::{Reason, Verdict};
 
 const MAX_CELLS: usize = 1 << 12;
@@ -95,63 +91,4 @@ pub fn output(bytes: &[u8]) {
     };
     assert_eq!(judgement.outcome, expected);
     assert_eq!(judgement.first_wrong_case, fault.filter(|&at| at < answers.len()).map(|at| at + 1));
-}
-
-/// Bytes make the same request as prost makes of them, wherever both make one.
-pub fn protobuf(bytes: &[u8]) {
-    let limits = Limits::default();
-    if let Ok(request) = proto::SolveRequest::decode(bytes) {
-        assert_same_request(SolveMessage::read(bytes, &limits), &request, &limits);
-    } else if let Err(invalid) = SolveMessage::read(bytes, &limits).task {
-        assert_printable(&invalid.to_string());
-    }
-
-    let shared = Bytes::copy_from_slice(bytes);
-    if let Ok(mut batch) = Batch::read(shared.clone()) {
-        let messages: Vec<_> = std::iter::from_fn(|| batch.next(&limits)).collect();
-        assert_eq!(messages.len(), batch.requests());
-        if let Ok(proto::BatchSolveRequest { requests }) = Message::decode(bytes) {
-            assert_eq!(messages.len(), requests.len());
-            for (message, request) in messages.into_iter().zip(&requests) {
-                assert_same_request(message, request, &limits);
-            }
-        }
-    }
-
-    let message = GradeMessage::read(&shared, &limits);
-    if let (Ok(test), Ok(request)) = (message.test, proto::GradeRequest::decode(bytes)) {
-        let test = match test {
-            Test::New { input, .. } => proto::grade_request::Test::Input(input.into()),
-            Test::Same { .. } => proto::grade_request::Test::SameInput(true),
-        };
-        assert_eq!(
-            (message.id, Some(test), &message.output[..]),
-            (request.id, request.test, &request.output[..])
-        );
-        assert_eq!(
-            (message.output_truncated, message.case_sensitive),
-            (request.output_truncated, request.case_sensitive)
-        );
-    }
-}
-
-fn assert_same_request(message: SolveMessage, request: &proto::SolveRequest, limits: &Limits) {
-    let is_periodic = request.door() == proto::DoorRule::Periodic;
-    let door_rule = if is_periodic { DoorRule::Periodic } else { DoorRule::Exact };
-    let case = Maze::from_rows_within(&request.rows, limits.max_cells)
-        .and_then(|maze| Case::new(maze, request.steps, door_rule));
-    assert!(request.id.starts_with(&message.envelope.id));
-    match message.task {
-        Ok(task) => {
-            assert_eq!(Ok(task.case), case);
-            let asked = request.time_limit.map_or(Ok(limits.time_limit), TryFrom::try_from);
-            assert_eq!(asked, Ok(task.time_limit));
-            let envelope = message.envelope;
-            assert_eq!(
-                (&envelope.id, envelope.want_path, envelope.unordered),
-                (&request.id, request.want_path, request.unordered)
-            );
-        }
-        Err(invalid) => assert_printable(&invalid.to_string()),
-    }
 }

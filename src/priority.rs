@@ -10,3 +10,14 @@ pub enum Priority {
     /// Gives way to live work, but is never starved.
     Batch,
 }
+
+#[cfg(feature = "cli")]
+impl Priority {
+    /// As metadata and logs have it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Batch => "batch",
+        }
+    }
+}

@@ -35,7 +35,7 @@ fn the_solver_stays_within_its_memory_limit() {
     const UNCOUNTED: u64 = 16 << 10;
     let mut solver = Solver::new();
     let large = cases("large").into_iter().step_by(4);
-    for (number, case) in large.chain(cases("endless")).enumerate() {
+    for (number, case) in large.chain(cases("lattice")).enumerate() {
         for limit in [20 << 10, 100 << 10, 500 << 10, 3 << 20] {
             let limits = Limits::default().with_memory(limit).with_nodes(1_500_000);
             let peak = measure(|| drop(solver.solve(&case, limits))).bytes_max;

@@ -41,10 +41,11 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<(), Stop> {
     let workers = arguments.workers.and_then(NonZeroUsize::new);
     let flags = Flags { file: arguments.config, listen: arguments.listen, workers };
-    let config = Config::load(&flags).map_err(|cause| Stop::Refused(format!("{cause:#}")))?;
+    let config = Config::load(&flags).and_then(Config::check_exposure);
+    let config = config.map_err(|cause| Stop::Refused(format!("{cause:#}")))?;
     if arguments.check {
         config.warnings.iter().for_each(|warning| exit::say(format_args!("warning: {warning}")));
         return writeln!(io::stdout(), "the configuration is valid").map_err(Stop::writing);
     }
-    server::run(config, &flags).map_err(|cause| Stop::Failed(format!("{cause:#}")))
+    server::run(config, flags).map_err(|cause| Stop::Failed(format!("{cause:#}")))
 }

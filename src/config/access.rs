@@ -10,9 +10,12 @@ use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::sign::CertifiedKey;
+use x509_parser::prelude::{X509Certificate, X509Version};
 
-use super::source::{Section, read_text};
+use super::source::{Document, Section, read_text};
 use super::value::{count, switch};
+
+const SEE_RECIPE: &str = "see Certificates in docs/deployment.md";
 
 pub(crate) struct Tls {
     pub(crate) identity: Arc<CertifiedKey>,
@@ -23,11 +26,11 @@ pub(crate) struct Auth {
     pub(crate) allow_anonymous: bool,
     /// Whether `tls.client_ca` is set.
     pub(crate) checks_certificates: bool,
-    pub(crate) clients: Vec<Client>,
+    pub(crate) clients: Vec<ClientEntry>,
 }
 
 /// One way to be recognised as a caller. Those with the same name are the same caller.
-pub(crate) struct Client {
+pub(crate) struct ClientEntry {
     pub(crate) name: String,
     pub(crate) weight: u32,
     pub(crate) credential: Credential,
@@ -50,8 +53,20 @@ impl Tls {
         Arc::new(ring::default_provider())
     }
 
-    pub(super) fn read(keys: &mut Section) -> Result<Option<Self>> {
-        let chain = keys.get_file("cert", read_certificates)?;
+    pub(super) fn read(keys: &mut Section, warnings: &mut Vec<String>) -> Result<Option<Self>> {
+        let chain = keys.get_file("cert", |path| {
+            let chain = read_certificates(path)?;
+            let is_version_1 =
+                parsed(&chain[0]).is_some_and(|own| own.version() == X509Version::V1);
+            ensure!(!is_version_1, "it is an X.509 version 1 certificate; {SEE_RECIPE}");
+            Ok(chain)
+        })?;
+        if chain.as_ref().and_then(|chain| parsed(&chain[0])).is_some_and(|own| own.is_ca()) {
+            warnings.push(format!(
+                "tls.cert is an authority's certificate, which Rust clients refuse as a server's; \
+                 {SEE_RECIPE}"
+            ));
+        }
         let identity = keys.get_file("key", |path| {
             let chain = chain.clone().context("tls.cert is needed too")?;
             let key = PrivateKeyDer::from_pem_slice(read_text(path)?.as_bytes()).ok();
@@ -61,11 +76,7 @@ impl Tls {
             CertifiedKey::from_der(chain, key, &Self::provider())
                 .with_context(|| format!("{} is not a usable key for tls.cert", path.display()))
         })?;
-        let client_ca = keys.get_file("client_ca", |path| {
-            let mut roots = RootCertStore::empty();
-            read_certificates(path)?.into_iter().try_for_each(|root| roots.add(root))?;
-            Ok(Arc::new(roots))
-        })?;
+        let client_ca = keys.get_file("client_ca", read_roots)?;
         keys.refuse_unknown_keys()?;
         match identity {
             Some(identity) => Ok(Some(Self { identity: Arc::new(identity), client_ca })),
@@ -78,9 +89,10 @@ impl Tls {
 impl Auth {
     pub(super) fn read(keys: &mut Section, checks_certificates: bool) -> Result<Self> {
         let allow_anonymous = keys.get("allow_anonymous", switch)?.unwrap_or(false);
-        let mut clients: Vec<Client> = Vec::new();
-        keys.each("clients", |keys| {
-            let client = Client::read(keys, checks_certificates)?;
+        let mut clients: Vec<ClientEntry> = Vec::new();
+        for keys in keys.entries("clients")? {
+            let keys = &mut keys?;
+            let client = ClientEntry::read(keys, checks_certificates)?;
             for other in &clients {
                 if other.credential == client.credential {
                     return Err(keys.fault(&format!("{:?} has the same credential", other.name)));
@@ -90,36 +102,85 @@ impl Auth {
                 }
             }
             clients.push(client);
-            Ok(())
-        })?;
+        }
         Ok(Self { allow_anonymous, checks_certificates, clients })
+    }
+
+    /// Whether anything checks who calls.
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.checks_certificates || !self.clients.is_empty()
     }
 }
 
-impl Client {
+/// Who may call, as far as a file with faults tells. What cannot be read counts as revoked.
+pub(crate) struct Credentials {
+    pub(crate) auth: Auth,
+    /// Empty if `tls.client_ca` names a file that holds no authority.
+    pub(crate) client_ca: Option<Arc<RootCertStore>>,
+}
+
+impl Credentials {
+    pub(super) fn read(document: &mut Document) -> Self {
+        let client_ca =
+            document.take("tls").and_then(|mut keys| keys.get_file("client_ca", read_roots));
+        let client_ca = client_ca.unwrap_or_else(|_| Some(Arc::new(RootCertStore::empty())));
+        let checks_certificates = client_ca.is_some();
+        let mut auth = Auth { allow_anonymous: false, checks_certificates, clients: Vec::new() };
+        if let Ok(mut keys) = document.take("auth") {
+            auth.allow_anonymous = matches!(keys.get("allow_anonymous", switch), Ok(Some(true)));
+            let entries = keys.entries("clients").unwrap_or_default().into_iter().flatten();
+            let read = |mut keys| ClientEntry::salvage(&mut keys, checks_certificates);
+            auth.clients.extend(entries.filter_map(read));
+        }
+        Self { auth, client_ca }
+    }
+}
+
+impl ClientEntry {
     fn read(keys: &mut Section, checks_certificates: bool) -> Result<Self> {
-        let name = keys.get("name", name)?;
-        let weight = keys.get("weight", count(1000))?.unwrap_or(1) as u32;
-        let token = keys.get_file("token_file", |path| {
-            // A path that leads nowhere may be the token itself.
-            read_token(path).map_err(|error| match error.downcast_ref::<io::Error>() {
-                Some(cause) => anyhow!("cannot read the file that it names: {cause}"),
-                None => error,
-            })
-        })?;
-        let subject = keys.get("subject", |text| {
-            ensure!(checks_certificates, "tls.client_ca is needed to check certificates");
-            subject(text)
-        })?;
+        let (name, weight) = (keys.get("name", name)?, weight(keys)?);
+        let credential = credential(keys, checks_certificates)?;
         keys.refuse_unknown_keys()?;
-        let credential = match (token, subject) {
-            (Some(token), None) => Credential::Token(token),
-            (None, Some(subject)) => Credential::Subject(subject),
-            _ => return Err(keys.fault("an entry needs either token_file or subject")),
-        };
+        let credential =
+            credential.ok_or_else(|| keys.fault("an entry needs either token_file or subject"))?;
         let name = name.ok_or_else(|| keys.fault("an entry needs a name"))?;
         Ok(Self { name, weight, credential })
     }
+
+    /// A slip in any other key does not shut the client out.
+    fn salvage(keys: &mut Section, checks_certificates: bool) -> Option<Self> {
+        Some(Self {
+            name: keys.get("name", name).ok()??,
+            weight: weight(keys).unwrap_or(1),
+            credential: credential(keys, checks_certificates).ok()??,
+        })
+    }
+}
+
+fn weight(keys: &mut Section) -> Result<u32> {
+    Ok(keys.get("weight", count(1000))?.unwrap_or(1) as u32)
+}
+
+/// `None` unless the entry has just one.
+fn credential(keys: &mut Section, checks_certificates: bool) -> Result<Option<Credential>> {
+    let token = keys.get_file("token_file", |path| {
+        // A path that leads nowhere may be the token itself.
+        read_token(path).map_err(|error| match error.downcast_ref::<io::Error>() {
+            Some(cause) => anyhow!("cannot read the file that it names: {cause}"),
+            None => error,
+        })
+    })?;
+    let subject = keys.get("subject", |text| {
+        ensure!(checks_certificates, "tls.client_ca is needed to check certificates");
+        subject(text)
+    })?;
+    Ok(token.map(Credential::Token).xor(subject.map(Credential::Subject)))
+}
+
+fn read_roots(path: &Path) -> Result<Arc<RootCertStore>> {
+    let mut roots = RootCertStore::empty();
+    read_certificates(path)?.into_iter().try_for_each(|root| roots.add(root))?;
+    Ok(Arc::new(roots))
 }
 
 /// Reads a bearer token, without the white space around it.
@@ -141,6 +202,10 @@ fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
         Ok(certificates) if !certificates.is_empty() => Ok(certificates),
         _ => bail!("{} holds no certificates in PEM form", path.display()),
     }
+}
+
+fn parsed<'a>(certificate: &'a CertificateDer) -> Option<X509Certificate<'a>> {
+    x509_parser::parse_x509_certificate(certificate).ok().map(|(_, parsed)| parsed)
 }
 
 fn name(text: &str) -> Result<String> {

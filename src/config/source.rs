@@ -23,12 +23,12 @@ fn looks_like_key(word: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct File<'a> {
+struct SourceFile<'a> {
     path: &'a Path,
     text: &'a str,
 }
 
-impl File<'_> {
+impl SourceFile<'_> {
     fn lines_before(&self, offset: usize) -> usize {
         self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
     }
@@ -62,24 +62,35 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn parse(path: Option<&'a Path>, text: &'a str) -> Result<Self> {
-        let file = File { path: path.unwrap_or(Path::new("")), text };
+        let file = SourceFile { path: path.unwrap_or(Path::new("")), text };
         let table = DeTable::parse(text).map_err(|error| file.explain(&error))?;
         let root = Section::new(file, String::new(), 0, table.into_inner());
         Ok(Self { root, warnings: Vec::new() })
     }
 
-    /// Lets `read` take the keys of a section, which may be absent, and refuses any that are left.
+    /// Whatever can be made of a text that may not be TOML throughout.
+    pub(super) fn recover(path: Option<&'a Path>, text: &'a str) -> Self {
+        let file = SourceFile { path: path.unwrap_or(Path::new("")), text };
+        let table = DeTable::parse_recoverable(text).0.into_inner();
+        Self { root: Section::new(file, String::new(), 0, table), warnings: Vec::new() }
+    }
+
+    /// Takes a section, which may be absent.
+    pub(super) fn take(&mut self, name: &'static str) -> Result<Section<'a>> {
+        let section = match self.root.take(name) {
+            Some(value) => self.root.nested(name, value)?,
+            None => Section::new(self.root.file, format!("{name}."), 0, DeTable::default()),
+        };
+        Ok(Section { reads_environment: true, ..section })
+    }
+
+    /// Lets `read` take the keys of a section, and refuses any that are left.
     pub(super) fn section<T>(
         &mut self,
         name: &'static str,
         read: impl FnOnce(&mut Section<'a>) -> Result<T>,
     ) -> Result<T> {
-        let value = self.root.take(name);
-        let mut section = match value {
-            Some(value) => self.root.nested(name, value)?,
-            None => Section::new(self.root.file, format!("{name}."), 0, DeTable::default()),
-        };
-        section.reads_environment = true;
+        let mut section = self.take(name)?;
         let settings = read(&mut section)?;
         section.refuse_unknown_keys()?;
         // Not an error: Kubernetes sets variables named after each service, such as TEMPTER_POOL_PORT.
@@ -102,7 +113,7 @@ impl<'a> Document<'a> {
 
 /// One table of the file.
 pub(super) struct Section<'a> {
-    file: File<'a>,
+    file: SourceFile<'a>,
     /// What stands before each key in its full name, such as `server.`.
     prefix: String,
     offset: usize,
@@ -112,7 +123,7 @@ pub(super) struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    fn new(file: File<'a>, prefix: String, offset: usize, table: DeTable<'a>) -> Self {
+    fn new(file: SourceFile<'a>, prefix: String, offset: usize, table: DeTable<'a>) -> Self {
         Self { file, prefix, offset, table, known: Vec::new(), reads_environment: false }
     }
 
@@ -133,22 +144,14 @@ impl<'a> Section<'a> {
         self.get_from(key, |text, folder| read(&folder.join(text)))
     }
 
-    /// Reads each table of `[[section.key]]`.
-    pub(super) fn each(
-        &mut self,
-        key: &'static str,
-        mut read: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        let Some(value) = self.take(key) else { return Ok(()) };
+    /// The tables of `[[section.key]]`.
+    pub(super) fn entries(&mut self, key: &'static str) -> Result<Vec<Result<Self>>> {
+        let Some(value) = self.take(key) else { return Ok(Vec::new()) };
         let place = self.file.place(value.span().start);
         let DeValue::Array(tables) = value.into_inner() else {
             bail!("{place}: write each entry under [[{}{key}]], in double brackets", self.prefix);
         };
-        tables.into_iter().try_for_each(|table| {
-            let mut entry = self.nested(key, table)?;
-            read(&mut entry)?;
-            entry.refuse_unknown_keys()
-        })
+        Ok(tables.into_iter().map(|table| self.nested(key, table)).collect())
     }
 
     /// Says where this table stands, for a fault of its keys together.

@@ -47,7 +47,7 @@ pub(crate) fn size(least: usize, most: usize) -> impl Fn(&str) -> Result<usize> 
     }
 }
 
-pub(super) fn show_size(bytes: usize) -> String {
+pub(crate) fn show_size(bytes: usize) -> String {
     ByteSize(bytes as u64).display().iec().to_string()
 }
 

@@ -1,188 +1,68 @@
-//! The jobs that wait, and the rules for when a thread may take some.
+//! The jobs that have not started: for each flow, its queues in the order of their turns.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::call::CallState;
-use super::fair::{FairQueue, Ticket};
-use super::{Job, Load, Settings};
+use super::job::Job;
+use super::outbox::Outbox;
+use super::share::Flow;
 
-/// The most jobs that a thread takes at once.
-const LONGEST_RUN: usize = 256;
-
-pub(super) type CallId = usize;
-
-/// A kind of thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lane {
-    /// Runs each case to its end.
-    Workers,
-    /// Gives each case one short try, while slow cases hold every worker.
-    Express,
+/// One queue's waiting jobs, oldest first, since answers in order wait for the oldest.
+pub(super) struct WaitingJobs {
+    pub(super) outbox: Arc<Outbox>,
+    /// Its place in its flow's rotation.
+    pub(super) ticket: u64,
+    /// Never empty.
+    pub(super) jobs: VecDeque<Job>,
 }
 
-/// One call's waiting jobs, oldest first: answers in order wait for the oldest.
-struct Waiting {
-    call: Arc<CallState>,
-    fresh: VecDeque<Job>,
-    /// Those that outlasted the express lane.
-    long: VecDeque<Job>,
-    /// For each lane.
-    tickets: [Option<Ticket>; 2],
-}
-
+/// A flow that has work in the pool, started or not.
 pub(super) struct Backlog {
-    settings: Settings,
-    calls: BTreeMap<CallId, Waiting>,
-    /// For each lane.
-    queues: [FairQueue; 2],
-    queued: usize,
-    busy_workers: usize,
-    /// The busy workers that are on a slow case.
-    pub(super) held_workers: usize,
-    reserved_memory: usize,
+    pub(super) flow: Flow,
+    /// By ticket.
+    pub(super) queues: VecDeque<WaitingJobs>,
 }
 
 impl Backlog {
-    pub(super) fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            calls: BTreeMap::new(),
-            queues: [Lane::Workers, Lane::Express].map(FairQueue::new),
-            queued: 0,
-            busy_workers: 0,
-            held_workers: 0,
-            reserved_memory: 0,
-        }
-    }
-
-    pub(super) fn load(&self) -> Load {
-        Load { queued: self.queued, busy_workers: self.busy_workers }
-    }
-
-    /// Adds new jobs behind the call's others.
-    pub(super) fn add(&mut self, call: &Arc<CallState>, jobs: impl Iterator<Item = Job>) {
-        self.change(call, |waiting| waiting.fresh.extend(jobs));
-    }
-
-    /// Takes back the jobs that a thread did not start, and those too long for the express lane.
-    pub(super) fn give_back(
-        &mut self,
-        call: &Arc<CallState>,
-        unstarted: &mut VecDeque<Job>,
-        long: &mut Vec<Job>,
-    ) {
-        if !unstarted.is_empty() || !long.is_empty() {
-            self.change(call, |waiting| {
-                // Another thread may have given older jobs back meanwhile.
-                let newest = unstarted.back().map_or(0, |job| job.tag);
-                let older = waiting.fresh.partition_point(|job| job.tag < newest);
-                if older > 0 {
-                    unstarted.extend(waiting.fresh.drain(..older));
-                    unstarted.make_contiguous().sort_by_key(|job| job.tag);
-                }
-                unstarted.drain(..).rev().for_each(|job| waiting.fresh.push_front(job));
-                for job in long.drain(..) {
-                    waiting.long.insert(waiting.long.partition_point(|it| it.tag < job.tag), job);
-                }
-            });
-        }
-    }
-
-    pub(super) fn forget(&mut self, call: &Arc<CallState>) {
-        self.change(call, |waiting| {
-            waiting.fresh.clear();
-            waiting.long.clear();
-        });
-    }
-
-    /// Which kind of thread has work to start, when a case may use `memory_limit`.
-    pub(super) fn wanted(&self, memory_limit: usize) -> Option<Lane> {
-        let fits =
-            self.reserved_memory.saturating_add(memory_limit) <= self.settings.running_memory;
-        let free = self.busy_workers < self.settings.workers.get();
-        let lane = if self.busy_workers == 0 || free && fits {
-            Lane::Workers
-        } else if self.held_workers == self.busy_workers {
-            Lane::Express
-        } else {
-            return None;
+    /// Puts jobs, which are in the order of their tags, among their queue's others. A queue that
+    /// had none takes `ticket`.
+    pub(super) fn add(&mut self, outbox: &Arc<Outbox>, mut more: VecDeque<Job>, ticket: u64) {
+        // From the back, where a queue that is in use most likely is.
+        let queue = self.queues.iter_mut().rfind(|queue| Arc::ptr_eq(&queue.outbox, outbox));
+        let Some(WaitingJobs { jobs, .. }) = queue else {
+            let outbox = Arc::clone(outbox);
+            return self.queues.push_back(WaitingJobs { outbox, ticket, jobs: more });
         };
-        (!self.queues[lane as usize].is_empty()).then_some(lane)
+        if jobs.back().map(|job| job.tag) < more.front().map(|job| job.tag) {
+            return jobs.append(&mut more);
+        }
+        for job in more.into_iter().rev() {
+            jobs.insert(jobs.partition_point(|other| other.tag < job.tag), job);
+        }
     }
 
-    /// Moves the next run of one call's jobs into `run`, if `lane` is wanted. A worker is then busy,
-    /// and holds `memory_limit`, until [`Backlog::free_worker`].
+    /// Takes the oldest jobs of queue `at`: one part in `parts`, up to `most`. The queue's next
+    /// turn is by `ticket`.
     pub(super) fn take(
         &mut self,
-        lane: Lane,
-        memory_limit: usize,
-        run: &mut VecDeque<Job>,
-    ) -> Option<Arc<CallState>> {
-        if self.wanted(memory_limit) != Some(lane) {
-            return None;
+        at: usize,
+        (parts, most): (usize, usize),
+        ticket: u64,
+    ) -> (Arc<Outbox>, VecDeque<Job>) {
+        let mut queue = self.queues.remove(at).expect("the queue was just chosen");
+        let length = queue.jobs.len().div_ceil(parts).min(most);
+        let taken = (Arc::clone(&queue.outbox), queue.jobs.drain(..length).collect());
+        if !queue.jobs.is_empty() {
+            self.queues.push_back(WaitingJobs { ticket, ..queue });
         }
-        let queue = &mut self.queues[lane as usize];
-        let waiting = self.calls.get_mut(&queue.next()?)?;
-        let call = Arc::clone(&waiting.call);
-        queue.remove(&call.share, waiting.tickets[lane as usize].take()?);
-
-        let threads = self.settings.workers.get();
-        self.change(&call, |waiting| {
-            let oldest = |jobs: &VecDeque<Job>| jobs.front().map_or(u64::MAX, |job| job.tag);
-            if lane == Lane::Workers && oldest(&waiting.long) < oldest(&waiting.fresh) {
-                run.extend(waiting.long.pop_front());
-            } else {
-                // Some stay, so that the caller does not look idle and lose its credit.
-                let length = waiting.fresh.len().div_ceil(2 * threads).min(LONGEST_RUN);
-                let next_long =
-                    if lane == Lane::Workers { oldest(&waiting.long) } else { u64::MAX };
-                let length = length.min(waiting.fresh.partition_point(|job| job.tag < next_long));
-                run.extend(waiting.fresh.drain(..length));
-            }
-        });
-        if lane == Lane::Workers {
-            self.busy_workers += 1;
-            self.reserved_memory += memory_limit;
-        }
-        Some(call)
+        taken
     }
 
-    pub(super) fn free_worker(&mut self, memory_limit: usize) {
-        self.busy_workers -= 1;
-        self.reserved_memory -= memory_limit;
+    pub(super) fn forget(&mut self, outbox: &Arc<Outbox>) {
+        self.queues.retain(|queue| !Arc::ptr_eq(&queue.outbox, outbox));
     }
 
-    pub(super) fn queue(&mut self, lane: Lane) -> &mut FairQueue {
-        &mut self.queues[lane as usize]
-    }
-
-    /// Edits a call's jobs, and then sees that it waits for just the lanes that can serve them.
-    fn change(&mut self, call: &Arc<CallState>, edit: impl FnOnce(&mut Waiting)) {
-        // The entry holds the call, so no other can have this address while it lasts.
-        let id = Arc::as_ptr(call).addr();
-        let waiting = self.calls.entry(id).or_insert_with(|| Waiting {
-            call: Arc::clone(call),
-            fresh: VecDeque::new(),
-            long: VecDeque::new(),
-            tickets: [None; 2],
-        });
-        self.queued -= waiting.fresh.len() + waiting.long.len();
-        edit(waiting);
-        let jobs = waiting.fresh.len() + waiting.long.len();
-        self.queued += jobs;
-
-        let wants = [jobs > 0, self.settings.express_lane && !waiting.fresh.is_empty()];
-        for ((queue, ticket), wants) in self.queues.iter_mut().zip(&mut waiting.tickets).zip(wants)
-        {
-            if wants {
-                ticket.get_or_insert_with(|| queue.push(&call.share, call.priority, id));
-            } else if let Some(ticket) = ticket.take() {
-                queue.remove(&call.share, ticket);
-            }
-        }
-        if jobs == 0 {
-            self.calls.remove(&id);
-        }
+    pub(super) fn jobs(&self) -> usize {
+        self.queues.iter().map(|queue| queue.jobs.len()).sum()
     }
 }

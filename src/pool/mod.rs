@@ -1,111 +1,137 @@
-//! Threads, fairness and accounting. Knows the solver; knows no protobuf and no async runtime.
+//! One scheduler and one memory budget, for any kind of work. Knows no protobuf and no runtime.
 //!
-//! A [`Call`] hands [`Job`]s to the [`Pool`] and gets them back [`Solved`]. Workers take turns
-//! among callers by the CPU time each has used. A case may have up to three tries, each from the
-//! start: a few microseconds on the caller's own thread, about a millisecond on the express lane if
-//! slow cases hold every worker, and then a worker until it ends.
+//! A [`JobQueue`] hands [`Work`] to the [`Pool`] and gets it back [`Finished`]. Work asks its
+//! [`Worker`] often whether to go on, and that is where it is paused, restarted or cancelled.
 
 mod backlog;
-mod call;
-mod fair;
+mod in_order;
 mod job;
+mod memory;
+#[cfg(test)]
+mod memory_tests;
 mod ordered;
-mod runner;
+mod outbox;
+mod queue;
+mod scheduler;
+mod searches;
+mod share;
+mod snapshot;
+mod started;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod worker;
 
+use std::cell::RefCell;
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-pub(crate) use crate::{priority::Priority, usage::Usage};
-pub(crate) use call::Call;
-pub(crate) use fair::Share;
-pub(crate) use job::{Fault, Job, Solved};
-pub(crate) use ordered::{Answers, Feed};
-pub(crate) use runner::thread_cpu_time;
+pub(crate) use in_order::InOrder;
+pub(crate) use job::{Extent, Finished, Summary, Work};
+pub(crate) use memory::{Holdings, KeptMemory, MemoryBudget, Need, Quota, Reservation};
+pub(crate) use ordered::{Feed, Results};
+pub(crate) use queue::JobQueue;
+pub(crate) use searches::{LengthsWork, SolveWork};
+pub(crate) use share::{Flow, Ledger, Share};
+pub(crate) use snapshot::{JobState, Snapshot};
+pub(crate) use worker::{Fault, Interrupted, Worker, thread_cpu_time};
 
-use backlog::Lane;
-use worker::Shared;
+use crate::priority::Priority;
+use crate::usage::Usage;
+use outbox::Outbox;
+use threads::Crew;
+use worker::{Allowance, Runner, Supervisor};
+
+/// A first try on the caller's own thread: about the cost of waking a worker and being woken by it.
+const FIRST_TRY_NODES: u64 = 512;
+/// The same for work that counts no nodes.
+const FIRST_TRY: Duration = Duration::from_micros(50);
 
 /// The size of a pool.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
+pub(crate) struct PoolSettings {
+    /// How many jobs run at once.
     pub(crate) workers: NonZeroUsize,
-    /// Adds one thread that gives waiting cases a short try while slow ones hold every worker.
-    pub(crate) express_lane: bool,
-    /// What one case may use.
+    /// What one job may use.
     pub(crate) memory_limit: usize,
-    /// What running cases may use together. Workers stay idle to keep to it, but one always runs.
+    /// What running and paused jobs may use together. It is at least `memory_limit`.
     pub(crate) running_memory: usize,
 }
 
-impl Settings {
-    /// Just these workers, for one caller who wants its answers in order.
+impl PoolSettings {
+    /// For a command, whose workers may all use their limit at once.
     pub(crate) fn local(workers: NonZeroUsize, memory_limit: usize) -> Self {
-        Self { workers, express_lane: false, memory_limit, running_memory: usize::MAX }
+        Self { workers, memory_limit, running_memory: usize::MAX }
     }
 }
 
-/// What a pool is doing at one moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Load {
-    pub(crate) queued: usize,
-    pub(crate) busy_workers: usize,
-}
-
-/// A fixed set of threads that solve cases. Dropping it stops them, and abandons what is left.
-pub(crate) struct Pool {
-    shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
-}
+/// Threads that run work. Dropping it stops them, and abandons what is left.
+pub(crate) struct Pool(Arc<Crew>);
 
 impl Pool {
-    pub(crate) fn start(settings: Settings) -> io::Result<Self> {
-        let mut pool = Self { shared: Arc::new(Shared::new(settings)), threads: Vec::new() };
-        let workers = (0..settings.workers.get()).map(|n| (format!("worker-{n}"), Lane::Workers));
-        let express = settings.express_lane.then(|| ("express-lane".to_owned(), Lane::Express));
-        for (name, lane) in workers.chain(express) {
-            let shared = Arc::clone(&pool.shared);
-            pool.threads.push(thread::Builder::new().name(name).spawn(move || shared.work(lane))?);
-        }
+    pub(crate) fn start(settings: PoolSettings) -> io::Result<Self> {
+        let PoolSettings { workers, memory_limit, running_memory } = settings;
+        let pool = Self(Crew::new(workers.get(), memory_limit, running_memory));
+        pool.0.start()?;
         Ok(pool)
     }
 
-    /// Opens a call that draws on `share`. Past `deadline` its jobs are dropped unanswered.
-    pub(crate) fn call(
+    /// Opens a queue whose work counts against `flow`, and is written down in `ledger`.
+    pub(crate) fn queue<W: Work>(&self, flow: &Flow, ledger: Arc<dyn Ledger>) -> JobQueue<W> {
+        JobQueue::new(Arc::clone(&self.0), Outbox::new(flow.clone(), Some(ledger)))
+    }
+
+    /// Opens a queue for plain threads: one feeds it work, and one takes the results in order.
+    pub(crate) fn ordered<W: Work>(&self) -> (Feed<W>, Results<W>) {
+        let flow = Flow { share: Arc::new(Share::new("local")), priority: Priority::Live };
+        ordered::open(JobQueue::new(Arc::clone(&self.0), Outbox::new(flow, None)))
+    }
+
+    /// Gives `work` some microseconds on this thread, timed from `started`. There is no output if
+    /// that is not enough. Pass the CPU time on to [`Pool::charge`].
+    pub(crate) fn first_try<W: Work>(
         &self,
-        share: &Arc<Share>,
-        priority: Priority,
-        deadline: Option<Instant>,
-    ) -> Call {
-        Call::new(Arc::clone(&self.shared), Arc::clone(share), priority, deadline)
+        work: &mut W,
+        started: Instant,
+    ) -> (Option<Result<W::Output, Fault>>, Usage) {
+        thread_local!(static RUNNER: RefCell<Runner> = RefCell::new(Runner::new()));
+        let memory = self.0.memory_limit.load(Relaxed);
+        let allowance = Allowance { memory, nodes: FIRST_TRY_NODES, until_first_report: FIRST_TRY };
+        let attempt = RUNNER.with_borrow_mut(|runner| {
+            runner.attempt(started, allowance, &mut Impatient, |worker| work.run(worker))
+        });
+        (attempt.output.ok(), attempt.usage)
     }
 
-    /// Opens a call for plain threads: one feeds it cases, and one takes the answers in order.
-    pub(crate) fn ordered(&self, time_limit: Duration) -> (Feed, Answers) {
-        ordered::open(self.call(&Arc::new(Share::new(1)), Priority::Live, None), time_limit)
+    /// Counts CPU time that was spent off the workers against a flow.
+    pub(crate) fn charge(&self, flow: &Flow, cpu_time: Duration) {
+        self.0.change(|scheduler| scheduler.charge_aside(flow, cpu_time));
     }
 
-    /// Changes what one case may use, for those that have yet to start.
+    /// Changes what one job may use, for those that have yet to start.
     pub(crate) fn set_memory_limit(&self, bytes: usize) {
-        self.shared.set_memory_limit(bytes);
+        self.0.memory_limit.store(bytes, Relaxed);
     }
 
-    pub(crate) fn load(&self) -> Load {
-        self.shared.backlog.lock().load()
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        self.0.inspect(Snapshot::of)
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.shared.close();
-        for thread in self.threads.drain(..) {
-            // A thread's own panic has been printed, and there is nothing more to do about it.
-            let _ = thread.join();
-        }
+        self.0.stop();
+    }
+}
+
+/// Ends a first try that runs long enough to report.
+struct Impatient;
+
+impl Supervisor for Impatient {
+    fn report(&mut self, _: Duration, _: usize) -> Result<Duration, Interrupted> {
+        Err(Interrupted)
     }
 }

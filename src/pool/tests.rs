@@ -1,60 +1,155 @@
 //! The pool through its own interface. The daemon's tests cover it from outside.
 
-use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::thread;
 
-use super::runner::FAULTY_STEPS;
+use futures_util::FutureExt;
+
 use super::*;
+use crate::contest::TestFile;
 use crate::maze::{Case, DoorRule, Maze};
-use crate::solver::Verdict;
+use crate::solver::{Limits, Solver, Verdict};
 
 const FOR_EVER: Duration = Duration::from_secs(3600);
+const MIB: usize = 1 << 20;
 
-fn small(steps: u32) -> Case {
-    Case::new(Maze::from_rows(&["S.X.", "..X.", "...D"]).unwrap(), steps, DoorRule::Exact).unwrap()
+fn pool(workers: usize, running_memory: usize) -> Pool {
+    let workers = workers.try_into().unwrap();
+    Pool::start(PoolSettings { workers, memory_limit: 512 * MIB, running_memory }).unwrap()
 }
 
-/// A case that the solver cannot decide.
-fn endless() -> Case {
-    let words: Vec<_> = include_str!("../../tests/data/endless.in").split_whitespace().collect();
-    let maze = Maze::from_rows(&words[3..words.len() - 3]).unwrap();
-    Case::new(maze, words[2].parse().unwrap(), DoorRule::Exact).unwrap()
+fn solving(case: Case) -> SolveWork {
+    SolveWork { case, time_limit: FOR_EVER, certificate: false, verify: false }
 }
 
-fn settings(workers: usize) -> Settings {
-    Settings::local(workers.try_into().unwrap(), 512 << 20)
+fn small(steps: u32) -> SolveWork {
+    let maze = Maze::from_rows(&["S.X.", "..X.", "...D"]).unwrap();
+    solving(Case::new(maze, steps, DoorRule::Exact).unwrap())
 }
 
-fn solve_all(pool: &Pool, mut cases: Vec<Case>, time_limit: Duration) -> Vec<Solved> {
-    let (mut feed, mut answers) = pool.ordered(time_limit);
-    assert!(feed.submit(&mut cases));
-    drop(feed);
-    let mut solved = Vec::new();
-    while answers.take(&mut solved, Duration::MAX) {}
-    solved
+/// Holds a worker and some memory until it is let go or runs out of time.
+#[derive(Clone, Default)]
+struct Barrier {
+    memory: usize,
+    time_limit: Option<Duration>,
+    panics: bool,
+    is_let_go: Arc<AtomicBool>,
+    starts: Arc<AtomicU32>,
 }
 
-fn wait_for(pool: &Pool, queued: usize, busy_workers: usize) {
+impl Barrier {
+    fn holding(memory: usize) -> Self {
+        Self { memory, ..Self::default() }
+    }
+
+    fn lasting(milliseconds: u64) -> Self {
+        Self { time_limit: Some(Duration::from_millis(milliseconds)), ..Self::default() }
+    }
+
+    fn let_go(&self) {
+        self.is_let_go.store(true, Relaxed);
+    }
+}
+
+impl Work for Barrier {
+    type Output = ();
+
+    fn run(&mut self, worker: &mut Worker) -> Result<(), Interrupted> {
+        assert!(!self.panics);
+        self.starts.fetch_add(1, Relaxed);
+        worker.search(self.time_limit.unwrap_or(FOR_EVER), |_, _, watch| {
+            while watch.keep_going(self.memory) && !self.is_let_go.load(Relaxed) {}
+            ((), 0)
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn summary(&self) -> Summary {
+        Summary { kind: "hold", size: Extent::Bytes(self.memory) }
+    }
+}
+
+#[derive(Default)]
+struct Spent(parking_lot::Mutex<Duration>);
+
+impl Ledger for Spent {
+    fn charge(&self, cpu_time: Duration, _: u64) {
+        *self.0.lock() += cpu_time;
+    }
+}
+
+impl Spent {
+    fn seconds(&self) -> f64 {
+        self.0.lock().as_secs_f64()
+    }
+}
+
+fn flow(priority: Priority, weight: u32) -> Flow {
+    let share = Arc::new(Share::new("test"));
+    share.set_weight(weight);
+    Flow { share, priority }
+}
+
+/// A new queue with this work in it.
+fn submit<W: Work>(pool: &Pool, flow: &Flow, work: Vec<W>) -> (JobQueue<W>, Arc<Spent>) {
+    let spent = Arc::new(Spent::default());
+    let queue = pool.queue(flow, Arc::clone(&spent) as _);
+    queue.submit((0..).zip(work).map(|(tag, work)| (tag, work, Usage::default())));
+    (queue, spent)
+}
+
+#[track_caller]
+fn wait_for<T>(mut find: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
-    while pool.load() != (Load { queued, busy_workers }) {
-        assert!(started.elapsed() < Duration::from_secs(60), "stuck at {:?}", pool.load());
+    loop {
+        if let Some(found) = find() {
+            return found;
+        }
+        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
         thread::sleep(Duration::from_millis(1));
     }
 }
 
+#[track_caller]
+fn wait_until(mut is_so: impl FnMut() -> bool) {
+    wait_for(|| is_so().then_some(()));
+}
+
+#[track_caller]
+fn wait_for_load(pool: &Pool, running_paused_unstarted: [usize; 3]) {
+    let load = |now: Snapshot| [now.running(), now.paused(), now.unstarted()];
+    wait_until(|| load(pool.snapshot()) == running_paused_unstarted);
+}
+
+#[track_caller]
+fn next<W: Work>(queue: &JobQueue<W>) -> Finished<W> {
+    wait_for(|| queue.finished().now_or_never()?.next())
+}
+
+fn run_all<W: Work>(pool: &Pool, work: Vec<W>) -> Vec<Finished<W>> {
+    let (mut feed, mut results) = pool.ordered();
+    assert!(feed.submit(work));
+    drop(feed);
+    let mut finished = Vec::new();
+    while results.take(&mut finished, Duration::MAX) {}
+    finished
+}
+
 #[test]
-fn answers_come_in_order_through_a_window_smaller_than_the_input() {
-    let pool = Pool::start(settings(3)).unwrap();
-    let (mut feed, mut answers) = pool.ordered(FOR_EVER);
+fn results_come_in_order_through_a_window_smaller_than_the_input() {
+    let pool = pool(3, usize::MAX);
+    let (mut feed, mut results) = pool.ordered();
     let feeder = thread::spawn(move || {
-        for _ in 0..200 {
-            assert!(feed.submit(&mut (0..1000).map(|n| small(4 + n % 2)).collect()));
-        }
+        (0..200).for_each(|_| assert!(feed.submit((0..1000).map(|n| small(4 + n % 2)))));
     });
     let (mut run, mut seen) = (Vec::new(), 0);
-    while answers.take(&mut run, Duration::MAX) {
-        for solved in run.drain(..) {
-            assert_eq!(solved.tag, seen);
-            assert_eq!(matches!(solved.verdict, Ok(Verdict::Yes(_))), seen % 2 == 1);
+    while results.take(&mut run, Duration::MAX) {
+        for finished in run.drain(..) {
+            assert_eq!(finished.tag, seen);
+            assert_eq!(matches!(finished.output.unwrap().verdict, Verdict::Yes(_)), seen % 2 == 1);
             seen += 1;
         }
     }
@@ -63,64 +158,121 @@ fn answers_come_in_order_through_a_window_smaller_than_the_input() {
 }
 
 #[test]
-fn a_panic_costs_that_case_alone() {
-    let pool = Pool::start(settings(1)).unwrap();
-    let solved = solve_all(&pool, vec![small(5), small(FAULTY_STEPS), small(5)], FOR_EVER);
-    let verdicts: Vec<_> = solved.into_iter().map(|solved| solved.verdict).collect();
-    assert!(matches!(verdicts[..], [Ok(Verdict::Yes(_)), Err(Fault), Ok(Verdict::Yes(_))]));
+fn a_panic_costs_that_job_alone() {
+    let work = vec![
+        Barrier::lasting(1),
+        Barrier { panics: true, ..Barrier::default() },
+        Barrier::lasting(1),
+    ];
+    let outputs: Vec<_> = run_all(&pool(1, usize::MAX), work).iter().map(|it| it.output).collect();
+    assert_eq!(outputs, [Ok(()), Err(Fault), Ok(())]);
 }
 
 #[test]
-fn a_case_that_times_out_has_had_all_its_cpu_time() {
-    let (pool, limit) = (Pool::start(settings(1)).unwrap(), Duration::from_millis(30));
-    let solved = solve_all(&pool, vec![endless(), small(5)], limit);
-    assert_eq!(solved[0].verdict, Ok(Verdict::Stopped));
-    assert!(solved[0].usage.cpu_time >= limit && solved[0].usage.wall_time >= limit);
-    assert!(solved[1].usage.queue_time >= limit);
+fn a_job_that_times_out_has_had_all_its_cpu_time_however_often_it_was_paused() {
+    let (pool, limit) = (pool(1, usize::MAX), Duration::from_millis(60));
+    let _rival = submit(&pool, &flow(Priority::Live, 1), vec![Barrier::default()]);
+    let usage = run_all(&pool, vec![Barrier::lasting(60)])[0].usage;
+    assert!(usage.cpu_time >= limit && usage.wall_time >= limit, "{usage:?}");
+    assert!(usage.queue_time >= limit / 2, "the pauses count as waiting: {usage:?}");
 }
 
 #[test]
-fn other_workers_go_on_past_a_slow_case_and_dropping_the_answers_cancels_it() {
-    let pool = Pool::start(settings(2)).unwrap();
-    let (mut feed, answers) = pool.ordered(FOR_EVER);
-    let mut cases = vec![small(5); 5000];
-    cases[0] = endless();
-    assert!(feed.submit(&mut cases));
-    wait_for(&pool, 0, 1);
-    assert!(feed.submit(&mut vec![endless(); 2]));
-    wait_for(&pool, 1, 2);
-    drop(answers);
-    wait_for(&pool, 0, 0);
-    assert!(!feed.submit(&mut vec![small(5)]));
+fn other_workers_go_on_past_a_slow_job_and_dropping_the_results_cancels_it() {
+    let pool = pool(2, usize::MAX);
+    let (mut feed, results) = pool.ordered();
+    let quick = Barrier::default();
+    quick.let_go();
+    assert!(feed.submit([Barrier::default()].into_iter().chain(vec![quick.clone(); 5000])));
+    wait_until(|| quick.starts.load(Relaxed) == 5000);
+    assert!(feed.submit([Barrier::default(), Barrier::default()]));
+    wait_for_load(&pool, [2, 0, 1]);
+    drop(results);
+    wait_for_load(&pool, [0, 0, 0]);
+    assert!(!feed.submit([quick]));
 }
 
 #[test]
-fn workers_stay_idle_when_memory_is_short() {
-    let pool = Pool::start(Settings { running_memory: 1100 << 20, ..settings(4) }).unwrap();
-    let (mut feed, _answers) = pool.ordered(FOR_EVER);
-    assert!(feed.submit(&mut vec![endless(); 5]));
-    wait_for(&pool, 3, 2);
-    pool.set_memory_limit(76 << 20);
-    wait_for(&pool, 2, 3);
-}
-
-#[test]
-fn runs_that_are_given_back_in_any_order_leave_the_oldest_job_first() {
-    let mut backlog = backlog::Backlog::new(settings(3));
-    let call = Arc::new(call::CallState::new(Arc::new(Share::new(1)), Priority::Live, None));
-    backlog.add(&call, (0..100).map(|tag| Job::new(tag, small(5), FOR_EVER, Instant::now())));
-    let mut runs = [(); 3].map(|()| VecDeque::new());
-    for run in &mut runs {
-        backlog.take(Lane::Workers, 0, run).unwrap();
+fn flows_share_a_worker_by_weight_and_batch_work_is_not_starved() {
+    use Priority::{Batch, Live};
+    for (first, second, ratio) in
+        [((Live, 3), (Live, 1), 3.0), ((Batch, 1), (Batch, 2), 0.5), ((Live, 1), (Batch, 1), 16.0)]
+    {
+        let pool = pool(1, usize::MAX);
+        let [(_first, first), (_second, second)] = [first, second].map(|(priority, weight)| {
+            submit(&pool, &flow(priority, weight), vec![Barrier::default()])
+        });
+        wait_until(|| first.seconds() > 0.0 && second.seconds() > 0.0);
+        let before = (first.seconds(), second.seconds());
+        wait_until(|| first.seconds() + second.seconds() > before.0 + before.1 + 0.6);
+        let found = (first.seconds() - before.0) / (second.seconds() - before.1);
+        assert!((0.7..1.4).contains(&(found / ratio)), "{found} for {ratio}");
     }
-    for at in [0, 2, 1] {
-        let mut long = Vec::from_iter(runs[at].pop_front());
-        backlog.give_back(&call, &mut runs[at], &mut long);
-        backlog.free_worker(0);
+}
+
+#[test]
+fn a_quick_job_passes_any_number_of_its_own_flows_slow_ones_and_few_are_paused() {
+    let (pool, flow) = (pool(1, usize::MAX), flow(Priority::Live, 1));
+    let slow: Vec<_> = (0..40).map(|_| submit(&pool, &flow, vec![Barrier::default()])).collect();
+    assert!(next(&submit(&pool, &flow, vec![small(5)]).0).output.is_ok());
+    assert!(pool.snapshot().paused() <= 10);
+    drop(slow);
+    wait_for_load(&pool, [0, 0, 0]);
+}
+
+#[test]
+fn a_live_job_takes_a_batch_jobs_memory_which_starts_again_but_not_for_ever() {
+    let pool = pool(2, 600 * MIB);
+    let batch = Barrier::holding(400 * MIB);
+    let (batch_queue, _) = submit(&pool, &flow(Priority::Batch, 1), vec![batch.clone()]);
+    let holds_memory = || pool.snapshot().started.iter().any(|job| job.memory > 0);
+    let live = || vec![Barrier { memory: 400 * MIB, ..Barrier::lasting(5) }];
+    for starts in [1, 2] {
+        wait_until(|| batch.starts.load(Relaxed) == starts && holds_memory());
+        next(&submit(&pool, &flow(Priority::Live, 1), live()).0);
     }
-    let mut taken = VecDeque::new();
-    while backlog.take(Lane::Workers, 0, &mut taken).is_some() {
-        backlog.free_worker(0);
+    wait_until(|| batch.starts.load(Relaxed) == 3 && holds_memory());
+
+    let (waiting, _) = submit(&pool, &flow(Priority::Live, 1), live());
+    wait_until(|| {
+        pool.snapshot().started.iter().any(|job| job.state == JobState::WaitingForMemory)
+    });
+    next(&submit(&pool, &flow(Priority::Live, 1), vec![small(5)]).0);
+    batch.let_go();
+    assert!(next(&batch_queue).output.is_ok() && next(&waiting).output.is_ok());
+    assert_eq!(batch.starts.load(Relaxed), 3);
+}
+
+#[test]
+fn pausing_and_restarting_change_no_verdict_or_walk() {
+    let text = include_bytes!("../../tests/data/large.in");
+    let cases = TestFile::new(&text[..], DoorRule::Exact, 1 << 20).map(Result::unwrap);
+    let cases: Vec<_> = cases.step_by(8).collect();
+    let limits = Limits::default().with_memory(8 * MIB);
+    let settings =
+        PoolSettings { workers: NonZeroUsize::MIN, memory_limit: 8 * MIB, running_memory: 8 * MIB };
+    let pool = Pool::start(settings).unwrap();
+    let work = || cases.iter().cloned().map(solving).collect::<Vec<_>>();
+    let queues = [Priority::Batch, Priority::Live, Priority::Live]
+        .map(|priority| submit(&pool, &flow(priority, 1), work()).0);
+    let expected: Vec<_> = cases.iter().map(|case| Solver::new().solve(case, limits)).collect();
+    for queue in &queues {
+        let mut left = cases.len();
+        while left > 0 {
+            for finished in wait_for(|| queue.finished().now_or_never()) {
+                assert_eq!(finished.output.as_ref(), Ok(&expected[finished.tag as usize]));
+                left -= 1;
+            }
+        }
     }
-    assert_eq!(Vec::from_iter(taken.iter().map(|job| job.tag)), Vec::from_iter(0..100));
+}
+
+#[test]
+fn cancelled_work_is_charged_for() {
+    let pool = pool(1, usize::MAX);
+    let (queue, spent) = submit(&pool, &flow(Priority::Live, 1), vec![Barrier::default()]);
+    wait_until(|| pool.snapshot().started.iter().any(|job| job.cpu_time.as_millis() >= 20));
+    drop(queue);
+    wait_for_load(&pool, [0, 0, 0]);
+    assert!(spent.seconds() >= 0.02);
 }

@@ -1,173 +1,221 @@
-//! What the pool's threads do: take a run of jobs, solve them, hand back the results together.
+//! What running work has to hand: a solver, and a watch that times it, pauses it and stops it.
 
-use std::collections::VecDeque;
-use std::mem::take;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use rustix::time::{ClockId, clock_gettime};
 
-use super::backlog::{Backlog, Lane};
-use super::call::CallState;
-use super::runner::{REPORT_EVERY, Runner};
-use super::{Job, Settings, Solved};
-use crate::solver::Limits;
+use crate::solver::{Limits, Solver, Watch};
+use crate::usage::Usage;
 
-/// A try on the express lane: about a millisecond.
-const EXPRESS_NODES: u64 = 1 << 15;
+/// Reading the CPU clock costs as much as a contest case, so work this short goes by wall time.
+const SHORT: Duration = Duration::from_micros(50);
 
-/// A case that has run this long holds its worker. Waiting for shorter ones is cheaper than giving
-/// every case a try that may be wasted.
-const SLOW: Duration = Duration::from_millis(4);
+/// How often running work reads the CPU clock and reports to the scheduler.
+pub(super) const REPORT_EVERY: Duration = Duration::from_micros(500);
 
-/// What a pool's threads and calls have in common.
-pub(super) struct Shared {
-    pub(super) backlog: Mutex<Backlog>,
-    /// For each lane.
-    idle: [Condvar; 2],
-    memory_limit: AtomicUsize,
-    closed: AtomicBool,
+/// The most bytes that a pausable reader gives at once.
+const BETWEEN_CHECKS: usize = 16 << 10;
+
+/// The work must return now. It was cancelled, or will be run again from the start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the work was interrupted")]
+pub(crate) struct Interrupted;
+
+/// The work panicked, which cost that job alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the solver failed on this case, which is a bug")]
+pub(crate) struct Fault;
+
+/// Hears from running work, and decides its fate.
+pub(super) trait Supervisor {
+    /// Blocks while the work is paused, and says for how long that was.
+    fn report(&mut self, cpu_time: Duration, memory: usize) -> Result<Duration, Interrupted>;
 }
 
-impl Shared {
-    pub(super) fn new(settings: Settings) -> Self {
-        Self {
-            backlog: Mutex::new(Backlog::new(settings)),
-            idle: Default::default(),
-            memory_limit: AtomicUsize::new(settings.memory_limit),
-            closed: AtomicBool::new(false),
+/// What one attempt at some work is given.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub(super) memory: usize,
+    /// Past this it is interrupted.
+    pub(super) nodes: u64,
+    pub(super) until_first_report: Duration,
+}
+
+/// Lent to work while it runs.
+pub(crate) struct Worker<'a> {
+    solver: &'a mut Solver,
+    allowance: Allowance,
+    nodes: u64,
+    has_searched: bool,
+    stopwatch: RefCell<Stopwatch<'a>>,
+}
+
+impl Worker<'_> {
+    /// Runs `search`, which gives its result and its nodes. Its watch says to stop after
+    /// `time_limit` of CPU time, which is no interruption: the result is kept.
+    pub(crate) fn search<T>(
+        &mut self,
+        time_limit: Duration,
+        search: impl FnOnce(&mut Solver, Limits, &mut dyn Watch) -> (T, u64),
+    ) -> Result<T, Interrupted> {
+        // A job's first search is timed from the job's start, which saves reading the clock.
+        let is_first = !std::mem::replace(&mut self.has_searched, true);
+        let watch = self.stopwatch.get_mut();
+        let before = if is_first { Duration::ZERO } else { watch.cpu_time() };
+        watch.cpu_limit = before.saturating_add(time_limit);
+        watch.next_report = watch.next_report.min(watch.started + time_limit.min(REPORT_EVERY));
+
+        let Allowance { memory, nodes: most_nodes, .. } = self.allowance;
+        let limits = Limits::default().with_memory(memory).with_nodes(most_nodes);
+        let (result, nodes) = search(self.solver, limits, watch);
+        watch.cpu_limit = Duration::MAX;
+        self.nodes += nodes;
+        if watch.is_interrupted || nodes >= most_nodes { Err(Interrupted) } else { Ok(result) }
+    }
+
+    /// Lets the scheduler pause or stop the work. Call it every 100 µs or so.
+    pub(crate) fn check(&self) -> Result<(), Interrupted> {
+        if self.stopwatch.borrow_mut().keep_going(0) { Ok(()) } else { Err(Interrupted) }
+    }
+
+    /// Makes a [`Worker::check`] before each few kilobytes. Follow with one more, to tell an interruption
+    /// from another error.
+    pub(crate) fn pausable(&self, source: impl Read) -> impl Read {
+        Pausable { source, check: || self.check() }
+    }
+}
+
+struct Pausable<R, F> {
+    source: R,
+    check: F,
+}
+
+impl<R: Read, F: Fn() -> Result<(), Interrupted>> Read for Pausable<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (self.check)().map_err(io::Error::other)?;
+        let length = buffer.len().min(BETWEEN_CHECKS);
+        self.source.read(&mut buffer[..length])
+    }
+}
+
+/// The clocks of one run of one job.
+struct Stopwatch<'a> {
+    supervisor: &'a mut dyn Supervisor,
+    started: Instant,
+    cpu_at_start: Duration,
+    cpu_limit: Duration,
+    next_report: Instant,
+    /// The most that the work has held.
+    memory: usize,
+    paused: Duration,
+    is_interrupted: bool,
+}
+
+impl Stopwatch<'_> {
+    fn cpu_time(&self) -> Duration {
+        thread_cpu_time().saturating_sub(self.cpu_at_start)
+    }
+}
+
+impl Watch for Stopwatch<'_> {
+    fn keep_going(&mut self, memory_held: usize) -> bool {
+        if self.is_interrupted || memory_held <= self.memory && Instant::now() < self.next_report {
+            return !self.is_interrupted;
         }
-    }
-
-    pub(super) fn memory_limit(&self) -> usize {
-        self.memory_limit.load(Relaxed)
-    }
-
-    pub(super) fn set_memory_limit(&self, bytes: usize) {
-        self.memory_limit.store(bytes, Relaxed);
-        self.wake(&self.backlog.lock());
-    }
-
-    /// Wakes one thread if there is work for it. That one wakes the next.
-    pub(super) fn wake(&self, backlog: &Backlog) {
-        if let Some(lane) = backlog.wanted(self.memory_limit()) {
-            self.idle[lane as usize].notify_one();
+        let cpu_time = self.cpu_time();
+        if cpu_time >= self.cpu_limit {
+            return false;
         }
+        self.memory = self.memory.max(memory_held);
+        match self.supervisor.report(cpu_time, self.memory) {
+            Ok(pause) => self.paused += pause,
+            Err(Interrupted) => self.is_interrupted = true,
+        }
+        // CPU time passes no faster than wall time, so the next reading cannot come too late.
+        self.next_report = Instant::now() + (self.cpu_limit - cpu_time).min(REPORT_EVERY);
+        !self.is_interrupted
+    }
+}
+
+/// What came of one run of some work.
+pub(super) struct Attempt<T> {
+    pub(super) output: Result<Result<T, Fault>, Interrupted>,
+    /// Its `queue_time` is the time for which it was paused.
+    pub(super) usage: Usage,
+    pub(super) ended: Instant,
+}
+
+/// A solver, and a recent reading of its thread's clocks. It must stay on one thread.
+pub(super) struct Runner {
+    solver: Solver,
+    read_at: Instant,
+    cpu_then: Duration,
+}
+
+impl Runner {
+    pub(super) fn new() -> Self {
+        Self { solver: Solver::new(), cpu_then: thread_cpu_time(), read_at: Instant::now() }
     }
 
-    pub(super) fn close(&self) {
-        let _backlog = self.backlog.lock();
-        self.closed.store(true, Relaxed);
-        self.idle.iter().for_each(|idle| _ = idle.notify_all());
-    }
+    /// Runs `work`, and times it from `started`, which is about now. Each attempt has its whole
+    /// time limit, so that a wasted one causes no false time-out.
+    pub(super) fn attempt<T>(
+        &mut self,
+        started: Instant,
+        allowance: Allowance,
+        supervisor: &mut dyn Supervisor,
+        work: impl FnOnce(&mut Worker) -> Result<T, Interrupted>,
+    ) -> Attempt<T> {
+        let stopwatch = Stopwatch {
+            supervisor,
+            started,
+            cpu_at_start: self.cpu_time_at(started),
+            cpu_limit: Duration::MAX,
+            next_report: started + allowance.until_first_report,
+            memory: 0,
+            paused: Duration::ZERO,
+            is_interrupted: false,
+        };
+        let solver = &mut self.solver;
+        let mut worker = Worker {
+            solver,
+            allowance,
+            nodes: 0,
+            has_searched: false,
+            stopwatch: stopwatch.into(),
+        };
+        let output = panic::catch_unwind(AssertUnwindSafe(|| work(&mut worker)));
 
-    /// The life of one thread.
-    pub(super) fn work(&self, lane: Lane) {
-        let mut runner = Runner::new();
-        let mut hand = Hand::default();
-        let mut backlog = self.backlog.lock();
-        while !self.closed.load(Relaxed) {
-            let memory_limit = self.memory_limit();
-            let taken = backlog.take(lane, memory_limit, &mut hand.unstarted);
-            self.wake(&backlog);
-            let Some(call) = taken else {
-                self.idle[lane as usize].wait(&mut backlog);
-                continue;
-            };
-            let mut turn = Turn { shared: self, lane, call, hand: &mut hand, held: false };
-            MutexGuard::unlocked(&mut backlog, || turn.run(&mut runner, memory_limit));
-            turn.settle(&mut backlog);
-            backlog.held_workers -= usize::from(turn.held);
-            if lane == Lane::Workers {
-                backlog.free_worker(memory_limit);
+        let (ended, Worker { stopwatch, nodes, .. }) = (Instant::now(), worker);
+        let stopwatch = stopwatch.into_inner();
+        let wall_time = (ended - started).saturating_sub(stopwatch.paused);
+        let cpu_time =
+            if wall_time <= SHORT { wall_time } else { stopwatch.cpu_time().min(wall_time) };
+        let usage = Usage { queue_time: stopwatch.paused, wall_time, cpu_time, nodes };
+        let output = match output {
+            Ok(output) => output.map(Ok),
+            Err(_) => {
+                self.solver = Solver::new();
+                Ok(Err(Fault))
             }
+        };
+        Attempt { output, usage, ended }
+    }
+
+    /// The CPU clock at `now`, from a reading at most `SHORT` old. It assumes that the thread has
+    /// run ever since, so work may be charged up to that much too little, and never too much.
+    fn cpu_time_at(&mut self, now: Instant) -> Duration {
+        if now.saturating_duration_since(self.read_at) > SHORT {
+            (self.read_at, self.cpu_then) = (now, thread_cpu_time());
         }
+        self.cpu_then + now.saturating_duration_since(self.read_at)
     }
 }
 
-/// What a thread holds of one call. It is empty between turns, and kept for its buffers.
-#[derive(Default)]
-struct Hand {
-    unstarted: VecDeque<Job>,
-    long: Vec<Job>,
-    solved: Vec<Solved>,
-    /// CPU time for this lane's account.
-    uncharged: Duration,
-    /// That of the cases that ended on the express lane, for the workers' account.
-    uncharged_aside: Duration,
-}
-
-/// One thread's work on one run of jobs.
-struct Turn<'a> {
-    shared: &'a Shared,
-    lane: Lane,
-    call: Arc<CallState>,
-    hand: &'a mut Hand,
-    held: bool,
-}
-
-impl Turn<'_> {
-    /// Solves jobs until the run or a short time is over.
-    fn run(&mut self, runner: &mut Runner, memory_limit: usize) {
-        let nodes = if self.lane == Lane::Express { EXPRESS_NODES } else { u64::MAX };
-        let limits = Limits::default().with_memory(memory_limit).with_nodes(nodes);
-        let mut now = Instant::now();
-        let turn_ends = now + REPORT_EVERY;
-        while now < turn_ends
-            && !self.call.is_abandoned()
-            && let Some(mut job) = self.hand.unstarted.pop_front()
-        {
-            let earlier_tries = job.usage.cpu_time;
-            let mut reported = Duration::ZERO;
-            let verdict = runner.attempt(&mut job, limits, now, |used| {
-                self.hand.uncharged += used - reported;
-                reported = used;
-                self.report(now.elapsed())
-            });
-            self.hand.uncharged += (job.usage.cpu_time - earlier_tries).saturating_sub(reported);
-            // A try that decided nothing counts against the caller's share of the workers only when
-            // its case ends. Else trying a long queue ahead of time would cost the caller its turns.
-            match self.lane {
-                Lane::Workers => self.hand.uncharged += earlier_tries,
-                Lane::Express if verdict.is_some() => {
-                    self.hand.uncharged_aside += job.usage.cpu_time
-                }
-                Lane::Express => {}
-            }
-            now = job.waiting_since;
-            match verdict {
-                Some(verdict) => self.hand.solved.push(job.solved(verdict)),
-                None => self.hand.long.push(job),
-            }
-        }
-        self.call.deliver(&mut self.hand.solved);
-    }
-
-    /// Lets go of all but the case that is running, so that nothing waits behind it, and says
-    /// whether that case is still wanted.
-    fn report(&mut self, running_for: Duration) -> bool {
-        self.call.deliver(&mut self.hand.solved);
-        let mut backlog = self.shared.backlog.lock();
-        self.settle(&mut backlog);
-        if self.lane == Lane::Workers && !self.held && running_for >= SLOW {
-            self.held = true;
-            backlog.held_workers += 1;
-        }
-        self.shared.wake(&backlog);
-        !self.call.is_abandoned() && !self.shared.closed.load(Relaxed)
-    }
-
-    fn settle(&mut self, backlog: &mut Backlog) {
-        let hand = &mut *self.hand;
-        if self.call.is_abandoned() {
-            hand.unstarted.clear();
-            hand.long.clear();
-            backlog.forget(&self.call);
-        }
-        backlog.give_back(&self.call, &mut hand.unstarted, &mut hand.long);
-        let share = &self.call.share;
-        backlog.queue(self.lane).charge(share, take(&mut hand.uncharged));
-        backlog.queue(Lane::Workers).charge_aside(share, take(&mut hand.uncharged_aside));
-    }
+/// The CPU time that this thread has used.
+pub(crate) fn thread_cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().expect("CPU time is never negative")
 }

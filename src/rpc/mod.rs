@@ -6,25 +6,11 @@ pub(crate) mod proto {
     tonic::include_proto!("tempter.v1");
 }
 
-#[cfg(feature = "cli")]
-mod codec;
 mod convert;
-#[cfg(feature = "cli")]
-mod fields;
-#[cfg(feature = "cli")]
-mod reply;
-#[cfg(feature = "cli")]
-mod request;
 
-#[cfg(feature = "cli")]
-pub(crate) use codec::RawRequests;
 pub(crate) use convert::duration;
-#[cfg(feature = "cli")]
-pub(crate) use reply::Reply;
-#[cfg(feature = "cli")]
-pub(crate) use request::{Batch, Envelope, GradeMessage, SolveMessage, Task, Test};
 
-/// The proto and its imports, for reflection.
+/// The protos and their imports, for reflection.
 #[cfg(feature = "cli")]
 pub(crate) const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 

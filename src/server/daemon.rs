@@ -2,114 +2,108 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tokio::sync::watch;
 use tokio_rustls::TlsAcceptor;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
 use tracing::warn;
 
-use super::access::Access;
-use super::caller::Callers;
-use super::metrics::Metrics;
-use super::tls::{self, Authorities};
-use crate::config::{Config, Fixed, Limits};
-use crate::pool::{self, Pool};
-use crate::rpc::proto::judge_server::SERVICE_NAME;
+use super::access::{AccessRules, Authorities, Callers, acceptor};
+use super::observe::Metrics;
+use super::test_cache::TestCache;
+use super::transport::Transport;
+use crate::config::{CallLimits, Config, Credentials, StartupSettings, show_size};
+use crate::pool::{MemoryBudget, Need, Pool, PoolSettings};
 
 /// The settings that change while the daemon runs. Open calls follow them.
 #[derive(Clone)]
 pub(super) struct Policy {
-    pub(super) limits: Limits,
-    pub(super) access: Arc<Access>,
+    pub(super) limits: CallLimits,
+    pub(super) access: Arc<AccessRules>,
     pub(super) tls: Option<TlsAcceptor>,
-    pub(super) draining: bool,
-}
-
-impl Policy {
-    fn new(config: Config, before: Option<&Access>, callers: &Callers) -> Result<Self> {
-        let roots = config.tls.as_ref().and_then(|tls| tls.client_ca.clone());
-        let authorities = roots.map(Authorities::new).transpose()?;
-        let tls = config.tls.map(|tls| tls::acceptor(tls, authorities.as_ref())).transpose()?;
-        config.warnings.iter().for_each(|warning| warn!(warning, "check the configuration"));
-        let access = Arc::new(Access::new(config.auth, authorities, before, callers));
-        Ok(Self { limits: config.limits, access, tls, draining: false })
-    }
+    pub(super) is_draining: bool,
 }
 
 pub(super) struct Daemon {
-    pub(super) fixed: Fixed,
+    pub(super) startup: StartupSettings,
     pub(super) policy: watch::Sender<Policy>,
     pub(super) pool: Pool,
+    /// The pool's part of `pool.memory`. The budget has the rest.
     running_memory: usize,
+    pub(super) budget: Arc<MemoryBudget>,
+    pub(super) tests: TestCache,
     pub(super) callers: Callers,
-    pub(super) metrics: Metrics,
-    pub(super) health: HealthReporter,
+    pub(super) metrics: Arc<Metrics>,
+    pub(super) transport: Transport,
     /// The Judge calls that have not yet written their last byte.
     pub(super) calls: TaskTracker,
-    pub(super) connections: TaskTracker,
-    /// Ends the calls that are left, and tells connections to say goodbye.
-    pub(super) closing: CancellationToken,
 }
 
 impl Daemon {
-    pub(super) async fn start(config: Config) -> Result<Self> {
-        let (fixed, memory_limit) = (config.fixed, config.limits.memory_limit);
-        let running_memory = fixed.running_memory(memory_limit);
-        let workers = fixed.workers;
-        let pool = Pool::start(pool::Settings {
-            workers,
-            express_lane: true,
-            memory_limit,
-            running_memory,
-        })
-        .context("cannot start the workers")?;
-        let callers = Callers::new(&fixed, fixed.memory - running_memory);
+    pub(super) fn start(config: Config, metrics: Metrics) -> Result<Self> {
+        let (startup, limits, metrics) = (config.startup, config.limits, Arc::new(metrics));
+        let (workers, memory_limit) = (startup.workers, limits.memory_limit);
+        let running_memory = startup.memory.running(memory_limit);
+        let pool = Pool::start(PoolSettings { workers, memory_limit, running_memory });
+        let rest = startup.memory.total - running_memory;
+        let budget =
+            MemoryBudget::new(rest, Need { bytes: startup.queue_memory, cases: startup.queue });
+        let policy = Policy { limits, access: Arc::default(), tls: None, is_draining: false };
         let daemon = Self {
-            fixed,
-            policy: watch::Sender::new(Policy::new(config, None, &callers)?),
-            pool,
+            startup,
+            policy: watch::Sender::new(policy),
+            pool: pool.context("cannot start the workers")?,
             running_memory,
-            callers,
-            metrics: Metrics::new(workers.get())?,
-            health: HealthReporter::new(),
+            tests: TestCache::new(
+                startup.memory.cache.min(rest),
+                Arc::clone(&budget),
+                Arc::clone(&metrics),
+            ),
+            callers: Callers::new(Arc::clone(&metrics)),
+            metrics,
+            transport: Transport::new(startup.server, Arc::clone(&budget)),
+            budget,
             calls: TaskTracker::new(),
-            connections: TaskTracker::new(),
-            closing: CancellationToken::new(),
         };
-        daemon.report_health(ServingStatus::Serving).await;
+        daemon.adopt(config)?;
         Ok(daemon)
     }
 
-    /// Takes the limits, the callers and the certificates of `config`: all of them or none.
-    pub(super) fn reload(&self, config: Config) -> Result<()> {
-        config.check_exposure(self.fixed.listen)?;
-        let memory_limit = config.limits.memory_limit;
-        ensure!(
-            memory_limit <= self.running_memory,
-            "limits.memory_limit: the pool has {} bytes for running cases until it is restarted",
-            self.running_memory
-        );
-        if config.fixed != self.fixed {
-            warn!("changes to [server], [pool], [metrics] and [log] wait for a restart");
+    /// Takes the limits, the callers and the certificates of `config`.
+    pub(super) fn adopt(&self, config: Config) -> Result<()> {
+        let Config { startup, mut limits, tls, auth, warnings } = config;
+        let authorities = tls.as_ref().and_then(|tls| tls.client_ca.clone()).map(Authorities::new);
+        let tls = tls.map(|tls| acceptor(tls, authorities.as_ref())).transpose()?;
+        warnings.iter().for_each(|warning| warn!(warning, "check the configuration"));
+        if startup != self.startup {
+            warn!("changes to [server], [pool], [cache], [metrics] and [log] wait for a restart");
         }
-        let before = Arc::clone(&self.policy.borrow().access);
-        self.policy.send_replace(Policy::new(config, Some(&before), &self.callers)?);
-        self.pool.set_memory_limit(memory_limit);
+        if limits.memory_limit > self.running_memory {
+            limits.memory_limit = self.running_memory;
+            let memory_limit = show_size(self.running_memory);
+            warn!(memory_limit, "limits.memory_limit is held to what the pool has until a restart");
+        }
+        self.pool.set_memory_limit(limits.memory_limit);
+        let is_local = self.startup.server.is_local();
+        self.policy.send_modify(|policy| {
+            policy.access =
+                Arc::new(policy.access.changed(auth, authorities, is_local, &self.callers));
+            (policy.limits, policy.tls) = (limits, tls);
+        });
         Ok(())
     }
 
-    pub(super) async fn begin_drain(&self) {
-        self.policy.send_modify(|policy| policy.draining = true);
-        self.calls.close();
-        self.report_health(ServingStatus::NotServing).await;
+    /// Takes only the credentials of a file with faults, so that no fault delays a revocation.
+    pub(super) fn adopt_credentials(&self, found: Credentials) {
+        let is_local = self.startup.server.is_local();
+        self.policy.send_modify(|policy| {
+            policy.access = Arc::new(policy.access.salvaged(found, is_local, &self.callers));
+        });
     }
 
-    async fn report_health(&self, status: ServingStatus) {
-        for service in ["", SERVICE_NAME] {
-            self.health.set_service_status(service, status).await;
-        }
+    /// Closes the port, sends GOAWAY, and stops reading streams.
+    pub(super) fn begin_drain(&self) {
+        self.policy.send_modify(|policy| policy.is_draining = true);
+        self.transport.draining.cancel();
     }
 }

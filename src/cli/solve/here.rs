@@ -8,24 +8,34 @@ use super::arguments::Arguments;
 use super::print::printer;
 use crate::cli::batch::{Counts, Reading, print_in_order};
 use crate::cli::exit::Stop;
-use crate::pool::{Pool, Settings, Solved};
+use crate::pool::{Finished, Pool, PoolSettings, SolveWork};
 
 pub(super) fn solve(arguments: &Arguments) -> Result<Counts, Stop> {
     let Arguments { input, rules, jobs, .. } = arguments;
     let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let pool = Pool::start(Settings::local(jobs.unwrap_or_else(cores), rules.memory_limit));
+    let pool = Pool::start(PoolSettings::local(jobs.unwrap_or_else(cores), rules.memory_limit));
     let pool = pool.map_err(Stop::starting)?;
-    let (mut feed, mut answers) = pool.ordered(rules.local_time_limit());
+    let (mut feed, mut answers) = pool.ordered();
+    let (time_limit, verify) = (rules.local_time_limit(), arguments.verify);
+    let certificate = arguments.wants_certificates();
     let reading = Reading::start(input, rules, arguments.only_case(), move |run| {
-        feed.submit(&mut run.into_iter().map(|(_, case)| case).collect())
+        feed.submit(run.into_iter().map(|(_, case)| SolveWork {
+            case,
+            time_limit,
+            certificate,
+            verify,
+        }))
     })?;
     let mut print = printer(arguments);
     print_in_order(
         &reading,
         |into, patience| Ok(answers.take(into, patience)),
-        |number, Solved { case, verdict, usage, .. }, out| {
-            let verdict = verdict.map_err(|fault| fault.to_string());
-            let (certificate, engines) = Default::default();
+        |number, Finished { work: SolveWork { case, .. }, output, usage, .. }, out| {
+            let (verdict, certificate, engines) = match output {
+                Ok(answer) => (Ok(answer.verdict), answer.certificate, answer.engines),
+                Err(fault) => (Err(fault.to_string()), None, Default::default()),
+            };
+            let certificate = certificate.map(|made| made.map_err(|cause| cause.to_string()));
             print(number, &Answered { case, verdict, certificate, usage, engines }, out)
         },
     )

@@ -1,0 +1,85 @@
+//! The solver's two questions, as work for the pool.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::job::{Extent, Summary, Work};
+use super::worker::{Interrupted, Worker};
+use crate::maze::{Case, Maze};
+use crate::solver::{Answer, Lengths, Wanted};
+
+/// Decides a case. `Verdict::Stopped` means that it used all its CPU time.
+#[derive(Debug)]
+pub(crate) struct SolveWork {
+    pub(crate) case: Case,
+    pub(crate) time_limit: Duration,
+    /// Give a NO its certificate.
+    pub(crate) certificate: bool,
+    /// Pass a NO through the certificate checker.
+    pub(crate) verify: bool,
+}
+
+impl Work for SolveWork {
+    type Output = Answer;
+
+    fn run(&mut self, worker: &mut Worker) -> Result<Answer, Interrupted> {
+        worker.search(self.time_limit, |solver, limits, watch| {
+            let limits = limits.with_certificate(self.certificate).with_verification(self.verify);
+            let answer = solver.solve_watched(&self.case, limits, watch);
+            let nodes = answer.nodes;
+            (answer, nodes)
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        bytes_for(self.case.maze())
+    }
+
+    fn summary(&self) -> Summary {
+        summary("solve", self.case.maze())
+    }
+}
+
+/// Works out a maze's lengths, as far as its CPU time allows.
+#[derive(Debug)]
+pub(crate) struct LengthsWork {
+    pub(crate) maze: Maze,
+    pub(crate) wanted: Wanted,
+    pub(crate) time_limit: Duration,
+}
+
+impl LengthsWork {
+    pub(crate) fn new(maze: Maze, wanted: Wanted, time_limit: Duration) -> Self {
+        Self { maze, wanted, time_limit }
+    }
+}
+
+impl Work for LengthsWork {
+    type Output = Lengths;
+
+    fn run(&mut self, worker: &mut Worker) -> Result<Lengths, Interrupted> {
+        worker.search(self.time_limit, |solver, limits, watch| {
+            let progress = Cell::default();
+            let lengths = solver.lengths_watched(&self.maze, self.wanted, limits, watch, &progress);
+            let nodes = lengths.nodes();
+            (lengths, nodes)
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        bytes_for(&self.maze)
+    }
+
+    fn summary(&self) -> Summary {
+        summary("lengths", &self.maze)
+    }
+}
+
+/// A bit a cell for the maze, and two for a walk in a vector that may be half empty.
+fn bytes_for(maze: &Maze) -> usize {
+    maze.cells() * 5 / 8
+}
+
+fn summary(kind: &'static str, maze: &Maze) -> Summary {
+    Summary { kind, size: Extent::Maze { rows: maze.rows(), columns: maze.columns() } }
+}

@@ -1,0 +1,77 @@
+//! `Solve`: decides each case of a stream.
+
+use bytesize::ByteSize;
+use tonic::Status;
+use tracing::debug;
+
+use super::asked::Question;
+use super::call::Call;
+use super::question_stream::answer_each;
+use super::wire::{Envelope, Invalid, KeepGoing, read_solve};
+use crate::config::CallLimits;
+use crate::maze::Move;
+use crate::pool::SolveWork;
+use crate::rpc::proto::{self, SolveResponse};
+use crate::server::observe::CaseResult;
+use crate::solver::{Answer, Verdict};
+
+pub(super) async fn solve(call: &mut Call) -> Result<(), Status> {
+    answer_each::<SolveWork>(call).await
+}
+
+impl Question for SolveWork {
+    type Response = SolveResponse;
+
+    fn read(
+        message: &[u8],
+        limits: &CallLimits,
+        keep_going: KeepGoing,
+    ) -> (Envelope, Result<Self, Invalid>) {
+        read_solve(message, limits, keep_going)
+    }
+
+    fn respond(
+        &self,
+        answer: Answer,
+        envelope: &Envelope,
+        has_room: impl FnOnce(usize) -> bool,
+    ) -> (CaseResult, SolveResponse) {
+        let result = CaseResult::of(&answer.verdict);
+        debug!(?result, nodes = answer.nodes, engines = ?answer.engines, "case");
+        let mut response = Self::bare_response(result, String::new());
+        match answer.verdict {
+            Verdict::Yes(walk) if envelope.want_path => {
+                response.path = walk.moves().map(Move::letter).collect();
+            }
+            Verdict::No(reason) => response.set_reason(reason.into()),
+            _ => {}
+        }
+        let as_json = |certificate| serde_json::to_vec(&certificate).expect("it has no maps");
+        match answer.certificate.map(|certificate| certificate.map(as_json)) {
+            Some(Ok(json)) if has_room(json.len()) => response.certificate = json,
+            Some(Ok(json)) => {
+                let size = ByteSize(json.len() as u64);
+                response.error = format!("the daemon had no room for the certificate's {size}");
+            }
+            Some(Err(left_out)) => response.error = left_out.to_string(),
+            None => {}
+        }
+        (result, response)
+    }
+
+    fn bare_response(result: CaseResult, error: String) -> SolveResponse {
+        let verdict = match result {
+            CaseResult::Yes => proto::Verdict::Yes,
+            CaseResult::No => proto::Verdict::No,
+            CaseResult::TimeLimitExceeded => proto::Verdict::TimeLimitExceeded,
+            CaseResult::MemoryLimitExceeded => proto::Verdict::MemoryLimitExceeded,
+            CaseResult::InvalidCase => proto::Verdict::InvalidCase,
+            CaseResult::InternalError | CaseResult::Complete => proto::Verdict::InternalError,
+        };
+        SolveResponse { verdict: verdict.into(), error, ..Default::default() }
+    }
+
+    fn sign(response: &mut SolveResponse, id: String, index: u64, usage: proto::Usage) {
+        (response.id, response.index, response.usage) = (id, index, Some(usage));
+    }
+}

@@ -1,0 +1,101 @@
+//! Compares these readers with prost's, for the tests and the fuzzer.
+
+use bytes::Bytes;
+use prost::Message;
+
+use super::fields::Repeated;
+use super::grade_request::{GradeMessage, SubmissionMessage, TestAndOutput, TestSource};
+use super::maze_request::{read_lengths, read_solve};
+use super::terms::Invalid;
+use crate::config::CallLimits;
+use crate::maze::{Case, DoorRule, Maze};
+use crate::rpc::proto::{self, grade_request, test_output};
+use crate::solver::Wanted;
+
+const LIMITS: CallLimits = CallLimits::DEFAULT;
+
+/// Whatever request these bytes are read as, prost makes the same of them.
+///
+/// # Panics
+///
+/// If it does not, or if a refusal is not one printable line.
+pub fn protobuf(bytes: &[u8]) {
+    solve(bytes);
+    lengths(bytes);
+    let bytes = Bytes::copy_from_slice(bytes);
+    grade(&bytes);
+    submission(&bytes);
+    if let Ok(batch) = Repeated::find(&bytes, 1, &mut || true) {
+        let (counted, requests) = (batch.len(), Vec::from_iter(batch));
+        assert_eq!(requests.len(), counted);
+        let each: Result<Vec<_>, _> = requests.into_iter().map(Message::decode).collect();
+        let whole = proto::BatchSolveRequest::decode(bytes).map(|batch| batch.requests);
+        assert_eq!(each.ok(), whole.ok());
+    }
+}
+
+fn solve(bytes: &[u8]) {
+    let (envelope, work) = read_solve(bytes, &LIMITS, &mut || true);
+    let Ok(work) = work.inspect_err(assert_printable) else { return };
+    let sent = proto::SolveRequest::decode(bytes).unwrap();
+    let is_periodic = sent.door() == proto::DoorRule::Periodic;
+    let door_rule = if is_periodic { DoorRule::Periodic } else { DoorRule::Exact };
+    let case = Maze::from_rows(&sent.rows).and_then(|maze| Case::new(maze, sent.steps, door_rule));
+    assert_eq!(Ok(work.case), case);
+    assert_eq!(
+        sent.time_limit.map_or(Ok(LIMITS.time_limit), TryFrom::try_from),
+        Ok(work.time_limit)
+    );
+    assert_eq!(
+        (envelope.id, envelope.want_path, envelope.unordered, work.certificate),
+        (sent.id, sent.want_path, sent.unordered, sent.want_certificate)
+    );
+}
+
+fn lengths(bytes: &[u8]) {
+    let (envelope, work) = read_lengths(bytes, &LIMITS, &mut || true);
+    let Ok(work) = work.inspect_err(assert_printable) else { return };
+    let sent = proto::LengthsRequest::decode(bytes).unwrap();
+    assert_eq!(Ok(work.maze), Maze::from_rows(&sent.rows));
+    assert_eq!((envelope.id, work.wanted == Wanted::Longest), (sent.id, sent.longest_only));
+}
+
+fn grade(bytes: &Bytes) {
+    let read = GradeMessage::read(bytes, &LIMITS, &mut || true);
+    let Ok(terms) = read.terms.inspect_err(assert_printable) else { return };
+    let sent = proto::GradeRequest::decode(bytes.clone()).unwrap();
+    let test = match sent.test {
+        Some(grade_request::Test::Input(input)) => TestSource::Input(input.into()),
+        Some(grade_request::Test::InputSha256(digest)) => TestSource::Digest(digest.into()),
+        Some(grade_request::Test::SameInput(true)) => TestSource::Same,
+        Some(grade_request::Test::SameInput(false)) | None => TestSource::Missing,
+    };
+    let (output, answer) = (sent.output.into(), sent.answer.into());
+    let files = TestAndOutput { test, output, output_truncated: sent.output_truncated, answer };
+    assert_eq!((read.id, read.files, terms.case_sensitive), (sent.id, files, sent.case_sensitive));
+}
+
+fn submission(bytes: &Bytes) {
+    let Ok(read) = SubmissionMessage::read(bytes, &LIMITS, &mut || true) else { return };
+    let tests: Result<Vec<_>, _> =
+        read.tests.map(|test| TestAndOutput::read(&test, &mut || true)).collect();
+    let (Ok(terms), Ok(tests)) = (read.terms, tests) else { return };
+    let sent = proto::GradeSubmissionRequest::decode(bytes.clone()).unwrap();
+    let expected = sent.tests.into_iter().map(|sent| TestAndOutput {
+        test: match sent.test {
+            Some(test_output::Test::Input(input)) => TestSource::Input(input.into()),
+            Some(test_output::Test::InputSha256(digest)) => TestSource::Digest(digest.into()),
+            None => TestSource::Missing,
+        },
+        output: sent.output.into(),
+        output_truncated: sent.output_truncated,
+        answer: sent.answer.into(),
+    });
+    assert_eq!(tests, Vec::from_iter(expected));
+    assert_eq!((read.id, terms.case_sensitive), (sent.id, sent.case_sensitive));
+}
+
+fn assert_printable(invalid: &Invalid) {
+    let message = invalid.to_string();
+    assert!(message.len() <= 1024 && !message.contains(char::is_control), "{message:?}");
+}
