@@ -45,6 +45,7 @@ pub(super) struct Budget<'a> {
     set_aside: usize,
     most_told: usize,
     engines: EngineNodes,
+    credited_up_to: u64,
     watch: &'a mut dyn Watch,
 }
 
@@ -61,6 +62,7 @@ impl<'a> Budget<'a> {
             set_aside: 0,
             most_told: 0,
             engines: EngineNodes::default(),
+            credited_up_to: 0,
             watch,
         }
     }
@@ -69,14 +71,16 @@ impl<'a> Budget<'a> {
         self.spent
     }
 
-    /// Puts the nodes from mark `since` on down to `engine`.
+    /// Puts the nodes from mark `since` on down to `engine`, less those of engines that it ran.
     pub(super) fn credit(&mut self, engine: &'static str, since: u64) {
-        self.engines.add(engine, self.spent - since);
+        self.engines.add(engine, self.spent - since.max(self.credited_up_to));
+        self.credited_up_to = self.spent;
     }
 
     /// The nodes of each engine. Those of none went on the first, cheap steps.
     pub(super) fn take_engine_nodes(&mut self) -> EngineNodes {
-        self.credit("setup", self.engines.iter().map(|(_, nodes)| nodes).sum());
+        let credited: u64 = self.engines.iter().map(|(_, nodes)| nodes).sum();
+        self.engines.add("setup", self.spent - credited);
         std::mem::take(&mut self.engines)
     }
 

@@ -19,7 +19,7 @@ pub(super) use grow::grow;
 pub(super) use local_search::LocalSearch;
 pub(super) use outline::outline;
 pub(super) use route::Route;
-pub(super) use shorten::{each_short_cut, shorten};
+pub(super) use shorten::{separate_short_cuts, shorten};
 
 use super::budget::{Budget, Run};
 use super::graph::{Cell, Graph, NONE};

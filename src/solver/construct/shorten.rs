@@ -9,12 +9,19 @@ pub(in crate::solver) struct ShortCut {
     /// The place on the walk where it begins, and the side on which it leaves.
     pub(in crate::solver) from: usize,
     pub(in crate::solver) side: Side,
-    pub(in crate::solver) steps: usize,
-    pub(in crate::solver) saving: usize,
+    steps: usize,
+    saving: usize,
+}
+
+impl ShortCut {
+    /// The place on the walk where it ends.
+    fn to(self) -> usize {
+        self.from + self.steps + self.saving
+    }
 }
 
 /// Visits the short cuts of `path`, in the order of their beginnings.
-pub(in crate::solver) fn each_short_cut(
+fn each_short_cut(
     graph: &Graph,
     path: &[Cell],
     budget: &mut Budget,
@@ -41,6 +48,22 @@ pub(in crate::solver) fn each_short_cut(
     })
 }
 
+/// Visits, in order, as many short cuts as can be taken together: always the one that ends first.
+pub(in crate::solver) fn separate_short_cuts(
+    graph: &Graph,
+    path: &[Cell],
+    budget: &mut Budget,
+    mut visit: impl FnMut(ShortCut),
+) -> Run<()> {
+    let mut pending = None::<ShortCut>;
+    each_short_cut(graph, path, budget, |cut| {
+        pending.take_if(|earlier| earlier.to() <= cut.from).into_iter().for_each(&mut visit);
+        pending = pending.filter(|earlier| earlier.to() <= cut.to()).or(Some(cut));
+    })?;
+    pending.into_iter().for_each(visit);
+    Ok(())
+}
+
 /// Takes every short cut that leaves `path` at least `steps` steps.
 pub(in crate::solver) fn shorten(
     graph: &Graph,
@@ -59,7 +82,7 @@ pub(in crate::solver) fn shorten(
                 let along = graph.along_corridor(path[cut.from], cut.side);
                 shorter.extend(along.take(cut.steps).map(|(cell, _)| cell));
                 excess -= cut.saving;
-                done = cut.from + cut.steps + cut.saving;
+                done = cut.to();
             }
         })?;
         shorter.extend_from_slice(&path[done..]);

@@ -1,6 +1,7 @@
 //! What the solver says of a whole maze: the lengths that its walks can have.
 
 mod set;
+mod sums;
 mod witness;
 
 pub(super) use set::LengthSet;

@@ -1,19 +1,21 @@
 //! The checker behind every possible length: one checked walk, and checked local changes to it.
 //! Like [`Walk::check`], it reads only the maze, and shares no logic with any search.
 
+use super::sums::subset_sums;
 use crate::maze::{Case, DoorRule, Maze, Move, Walk};
 use crate::solver::budget::{Budget, Run};
 
 const OFF_THE_WALK: u32 = u32::MAX;
-
-/// A row and a column.
-type Coordinates = (usize, usize);
+const ON_A_SHORT_CUT: u32 = u32::MAX - 1;
 
 pub(in crate::solver) struct Witness<'a> {
     maze: &'a Maze,
     cells: Vec<[u32; 2]>,
     /// For each cell of the maze, the steps after which the walk is there.
     reached_after: Vec<u32>,
+    /// The steps that each short cut saves, and where the last one ends.
+    savings: Vec<u32>,
+    rejoined_after: usize,
 }
 
 impl<'a> Witness<'a> {
@@ -32,34 +34,50 @@ impl<'a> Witness<'a> {
         Self::check(maze, walk, budget)?;
         let mut cells = budget.list(walk.steps() + 1)?;
         let mut reached_after = budget.table(maze.cells(), OFF_THE_WALK)?;
-        for (steps, (row, column)) in
-            std::iter::once(maze.start()).chain(follow(maze.start(), walk.moves())).enumerate()
-        {
-            budget.spend_on_scan(steps)?;
-            reached_after[row * maze.columns() + column] = steps as u32;
+        let (mut at, mut moves) = (Some(maze.start()), walk.moves());
+        while let Some((row, column)) = at {
+            budget.spend_on_scan(cells.len())?;
+            reached_after[row * maze.columns() + column] = cells.len() as u32;
             cells.push([row as u32, column as u32]);
+            at = moves.next().map(|step| step.from((row, column)));
         }
-        Ok(Self { maze, cells, reached_after })
+        // A short cut stands in for three steps or more.
+        let savings = budget.list(walk.steps() / 3)?;
+        Ok(Self { maze, cells, reached_after, savings, rejoined_after: 0 })
     }
 
-    /// The steps of the walk that leaves this one after `steps` steps and rejoins it further on by
-    /// `moves`. `None` if that is no walk.
-    pub(in crate::solver) fn with_detour(
-        &self,
+    /// Takes the short cut that leaves the walk after `steps` steps, by `moves`, and returns its
+    /// saving. `None` unless it makes a shorter walk, and shares no step or cell with those before.
+    pub(in crate::solver) fn add_short_cut(
+        &mut self,
         steps: usize,
         moves: impl Iterator<Item = Move>,
-    ) -> Option<usize> {
-        let [row, column] = *self.cells.get(steps)?;
-        let mut detour: Vec<_> = follow((row as usize, column as usize), moves).collect();
-        let reached_after = |at: Coordinates| {
-            self.maze.is_open(at).then(|| self.reached_after[at.0 * self.maze.columns() + at.1])
-        };
-        let rejoins = reached_after(detour.pop()?).filter(|&after| after != OFF_THE_WALK)?;
-        let left_out = (rejoins as usize).checked_sub(steps + 1)?;
-        detour.sort_unstable();
-        let is_walk = detour.iter().all(|&at| reached_after(at) == Some(OFF_THE_WALK))
-            && detour.windows(2).all(|pair| pair[0] != pair[1]);
-        is_walk.then_some(self.cells.len() - 1 - left_out + detour.len())
+    ) -> Option<u32> {
+        let [row, column] = *self.cells.get(steps).filter(|_| steps >= self.rejoined_after)?;
+        let mut at = (row as usize, column as usize);
+        for (taken, step) in (1..).zip(moves) {
+            at = Some(step.from(at)).filter(|&next| self.maze.is_open(next))?;
+            match &mut self.reached_after[at.0 * self.maze.columns() + at.1] {
+                after @ &mut OFF_THE_WALK => *after = ON_A_SHORT_CUT,
+                &mut ON_A_SHORT_CUT => return None,
+                &mut after => {
+                    let saving = after.checked_sub(steps as u32 + taken).filter(|&it| it > 0)?;
+                    self.rejoined_after = after as usize;
+                    self.savings.push(saving);
+                    return Some(saving);
+                }
+            }
+        }
+        None
+    }
+
+    /// The lengths that taking some of the short cuts gives, longest first.
+    pub(in crate::solver) fn with_short_cuts(
+        &mut self,
+        budget: &mut Budget,
+    ) -> Run<impl Iterator<Item = usize> + use<>> {
+        let steps = self.cells.len() - 1;
+        Ok(subset_sums(&mut self.savings, budget)?.map(move |saving| steps - saving))
     }
 
     /// Straightens the walk's U-turns one by one, and returns the steps that are left. Each leaves
@@ -82,20 +100,6 @@ impl<'a> Witness<'a> {
     }
 }
 
-/// The position after each move.
-fn follow(
-    from: Coordinates,
-    moves: impl Iterator<Item = Move>,
-) -> impl Iterator<Item = Coordinates> {
-    moves.scan(from, |at, step| {
-        // Off the top or the left a position wraps, and no move is taken from there.
-        (at.0.max(at.1) < usize::MAX).then(|| {
-            *at = step.from(*at);
-            *at
-        })
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -112,17 +116,27 @@ mod tests {
     }
 
     #[test]
-    fn a_detour_must_make_a_walk() {
-        let steps =
-            |from, letters| with_witness("RRR", |it, _| it.with_detour(from, moves(letters)));
-        assert_eq!(steps(0, "DRRU"), Some(5));
-        assert_eq!(steps(1, "DDDRRUUU"), Some(9));
-        assert_eq!(steps(0, "DDRRUU"), None, "through a wall");
-        assert_eq!(steps(0, "URD"), None, "off the maze");
-        assert_eq!(steps(0, "DDRULRRU"), None, "crosses itself");
-        assert_eq!(steps(1, "LDRRU"), None, "crosses the walk");
-        assert_eq!(steps(2, "DLU"), None, "rejoins too early");
-        assert_eq!(steps(0, "DR"), None, "does not rejoin");
+    fn a_short_cut_must_make_a_shorter_walk() {
+        let saving =
+            |from, cut| with_witness("DDDRRRUUU", |mut it, _| it.add_short_cut(from, moves(cut)));
+        assert_eq!(saving(0, "RRR"), Some(6));
+        assert_eq!(saving(2, "RURR"), Some(2));
+        assert_eq!(saving(2, "RRR"), None, "through a wall");
+        assert_eq!(saving(0, "URRRD"), None, "off the maze");
+        assert_eq!(saving(0, "RDRULRR"), None, "crosses itself");
+        assert_eq!(saving(1, "RUL"), None, "rejoins too early");
+        assert_eq!(saving(2, "RD"), None, "saves nothing");
+        assert_eq!(saving(0, "RR"), None, "does not rejoin");
+    }
+
+    #[test]
+    fn short_cuts_add_up_only_if_they_are_apart() {
+        with_witness("DRURDRU", |mut witness, budget| {
+            assert_eq!(witness.add_short_cut(0, moves("R")), Some(2));
+            assert_eq!(witness.add_short_cut(2, moves("R")), None);
+            assert_eq!(witness.add_short_cut(4, moves("R")), Some(2));
+            assert!(witness.with_short_cuts(budget).unwrap().eq([7, 5, 3]));
+        });
     }
 
     #[test]

@@ -40,6 +40,8 @@ pub(super) struct Builder {
     filler: Candidate,
     /// The filler has tried the open lengths from here up.
     filled_down_to: usize,
+    /// The most steps that it passes over after a failure.
+    skip: usize,
     /// How often the filler has begun at the top.
     descents: u64,
 }
@@ -141,16 +143,18 @@ impl Builder {
         if problem.open().below(self.filled_down_to).is_none() {
             self.filler.adopt(problem.best(), problem, budget)?;
             self.filled_down_to = problem.best().len() - 1;
-            self.descents += 1;
+            (self.descents, self.skip) = (self.descents + 1, 0);
         }
         while let Some(goal) = problem.open().below(self.filled_down_to)
             && budget.spent() < deadline
             && !problem.is_settled()
         {
-            self.filled_down_to = goal;
             construct::shorten(&problem.graph, &mut self.filler.path, goal, budget)?;
             self.filler.search_locally(goal, problem.passes(4 * self.descents), problem, budget)?;
             problem.keep(&self.filler.path, budget)?;
+            // Lengths that it cannot reach come in runs, so it skips ever more of them.
+            self.skip = if problem.open().contains(goal) { 2 * self.skip + 1 } else { 0 };
+            self.filled_down_to = goal.saturating_sub(problem.rng.usize(..=self.skip));
         }
         Ok(())
     }

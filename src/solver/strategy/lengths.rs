@@ -4,6 +4,8 @@ use std::cell::Cell;
 
 use super::findings::{Findings, Goal};
 use super::problem::{Problem, keep};
+use super::short_lengths::ShortLengthsEngine;
+use super::turns::Contender;
 use super::{engines, turns};
 use crate::maze::Maze;
 use crate::solver::bitboard::{self, Failures};
@@ -14,6 +16,9 @@ use crate::solver::target::Target;
 use crate::solver::{
     Completion, LengthRange, Lengths, LengthsProgress, Reason, Techniques, Wanted, construct,
 };
+
+/// Beside the shares in [`engines`].
+const SHORT_LENGTHS_SHARE: u64 = 8;
 
 pub(in crate::solver) fn lengths(
     maze: &Maze,
@@ -89,7 +94,16 @@ fn settle(
         return Ok(());
     }
     let mut problem = Problem::new(graph, shortest, path, techniques, findings, budget)?;
-    let engines = engines::chosen(&problem);
+    let mut engines = engines::chosen(&problem);
+    if techniques.has(Techniques::NEARNESS)
+        && matches!(problem.findings.goal, Goal::Lengths(Wanted::Every))
+    {
+        engines.push(Contender::new(
+            "short_lengths",
+            ShortLengthsEngine::default(),
+            SHORT_LENGTHS_SHARE,
+        ));
+    }
     turns::take_turns(&mut problem, engines, budget)
 }
 

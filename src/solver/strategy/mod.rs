@@ -12,6 +12,7 @@ mod lengths;
 mod mix;
 mod problem;
 mod residues;
+mod short_lengths;
 mod tables;
 mod turns;
 

@@ -171,16 +171,15 @@ pub(super) fn keep(
     }
     budget.scope(|budget| {
         budget.spend(steps / 8)?;
-        let witness = Witness::of(findings.maze, &graph.walk(path), budget)?;
-        construct::each_short_cut(graph, path, budget, |cut| {
-            if findings.open.contains(steps - cut.saving) {
-                let along = graph.along_corridor(path[cut.from], cut.side).take(cut.steps);
-                let moves = along.map(|(_, side)| Move::ALL[usize::from(side)]);
-                let length = witness.with_detour(cut.from, moves);
-                findings.add_possible(length.expect("the checker rejected a short cut"));
-            }
+        let mut witness = Witness::of(findings.maze, &graph.walk(path), budget)?;
+        construct::separate_short_cuts(graph, path, budget, |cut| {
+            let along = graph.along_corridor(path[cut.from], cut.side);
+            let moves = along.map(|(_, side)| Move::ALL[usize::from(side)]);
+            witness.add_short_cut(cut.from, moves).expect("the checker rejected a short cut");
         })?;
-        for (index, length) in (witness.straightened(budget)?..steps).step_by(2).enumerate() {
+        let cut = witness.with_short_cuts(budget)?;
+        let straightened = (witness.straightened(budget)?..steps).step_by(2);
+        for (index, length) in cut.chain(straightened).enumerate() {
             budget.spend_on_scan(index)?;
             findings.add_possible(length);
         }
