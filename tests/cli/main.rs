@@ -10,3 +10,4 @@ mod run;
 mod solve;
 mod stress;
 mod validate;
+mod verify;

@@ -114,10 +114,58 @@ fn explain_draws_the_walk_or_says_why_there_is_none() {
         no.starts_with("case 1, T = 7: NO, because each step changes the checkerboard"),
         "{no}"
     );
-    assert!(no.ends_with("\n  . S .\n  . X .\n  . D X"), "{no}");
+    assert!(no.ends_with("\n  * S *\n  o X o\n  * D X\n  (o light, as S is   * dark)"), "{no}");
     let expected =
         "case 2, T = 6: YES, by the 6-step walk RRDDLL\n  S───┐ X\n  X X │ X\n  D───┘ X\n";
     assert_eq!(yes, expected);
+}
+
+#[test]
+fn every_no_of_a_corpus_is_explained_with_numbers() {
+    for corpus in ["seven-hard.in", "mid.in"] {
+        let flags = ["solve", "--explain", "--time-limit", "60s"];
+        let text = run(&flags, fs::read(data(corpus)).unwrap()).success();
+        let reasons: Vec<_> =
+            text.lines().filter_map(|line| line.split_once("NO, because ")).collect();
+        assert!(reasons.len() > 90);
+        for (case, reason) in reasons {
+            assert!(reason.contains(|letter: char| letter.is_ascii_digit()), "{case}{reason}");
+        }
+    }
+}
+
+#[test]
+fn case_picks_one_and_reads_no_further() {
+    let input = "1 2 1 SD  1 3 4 S.D  1 2 1 S?";
+    assert_eq!(run(&["solve", "--case", "2"], input).success(), "NO\n");
+    let explained = run(&["solve", "--case", "2", "--explain"], input).success();
+    assert!(explained.starts_with("case 2, T = 4: NO, because a walk of 4 steps needs 5 cells"));
+    assert!(run(&["solve", "--case", "2", "--json"], input).success().starts_with(r#"{"case":2,"#));
+    run(&["solve", "--case", "3"], SAMPLE).assert(2, "there is no case 3; the cases end after 2");
+}
+
+#[test]
+fn svg_is_one_picture_of_one_case() {
+    for (flags, caption) in
+        [(&[][..], "case 1, T = 5: NO"), (&["--case", "2"], "case 2, T = 5: YES")]
+    {
+        let svg = run(&[&["solve", "--svg"], flags].concat(), SAMPLE).success();
+        assert!(
+            svg.starts_with("<svg ") && svg.ends_with("</svg>\n") && svg.contains(caption),
+            "{svg}"
+        );
+        assert_eq!(svg.matches("<svg ").count(), 1);
+    }
+}
+
+#[test]
+fn json_shares_the_nodes_among_the_engines() {
+    let flags = ["solve", "--json", "--time-limit", "60s"];
+    for line in run(&flags, fs::read(data("mid.in")).unwrap()).success().lines() {
+        let record: Value = line.parse().unwrap();
+        let engines = record["engines"].as_object().unwrap().values();
+        assert_eq!(record["nodes"], engines.map(|nodes| nodes.as_u64().unwrap()).sum::<u64>());
+    }
 }
 
 #[test]
