@@ -6,6 +6,7 @@ mod completions;
 mod exit;
 mod generate;
 mod input;
+mod lengths;
 mod options;
 mod remote;
 mod serve;
@@ -39,6 +40,7 @@ struct Arguments {
 enum Command {
     Serve(serve::Arguments),
     Solve(solve::Arguments),
+    Lengths(lengths::Arguments),
     Verify(verify::Arguments),
     Status(status::Arguments),
     Check(check::Arguments),
@@ -62,6 +64,7 @@ pub fn run() -> ExitCode {
     match command {
         Command::Serve(arguments) => exit::report(serve::run(arguments)),
         Command::Solve(arguments) => exit::report(solve::run(&arguments)),
+        Command::Lengths(arguments) => exit::report(lengths::run(&arguments)),
         Command::Verify(arguments) => exit::report(verify::run(&arguments)),
         Command::Status(arguments) => exit::report(status::run(&arguments)),
         Command::Check(arguments) => check::run(&arguments),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::job::{Extent, Summary, Work};
 use super::worker::{Interrupted, Worker};
 use crate::maze::{Case, Maze};
-use crate::solver::{Answer, Lengths, Wanted};
+use crate::solver::{Answer, Lengths, LengthsProgress, Wanted, Watch};
 
 /// Decides a case. `Verdict::Stopped` means that it used all its CPU time.
 #[derive(Debug)]
@@ -41,16 +41,34 @@ impl Work for SolveWork {
 }
 
 /// Works out a maze's lengths, as far as its CPU time allows.
-#[derive(Debug)]
 pub(crate) struct LengthsWork {
     pub(crate) maze: Maze,
     pub(crate) wanted: Wanted,
     pub(crate) time_limit: Duration,
+    observer: Box<dyn FnMut(LengthsProgress) + Send>,
 }
 
 impl LengthsWork {
     pub(crate) fn new(maze: Maze, wanted: Wanted, time_limit: Duration) -> Self {
-        Self { maze, wanted, time_limit }
+        Self { maze, wanted, time_limit, observer: Box::new(drop) }
+    }
+
+    /// Has `observer` told how far the work has come, every hundred microseconds or so.
+    pub(crate) fn observed_by(
+        self,
+        observer: impl FnMut(LengthsProgress) + Send + 'static,
+    ) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+}
+
+/// A watch that first runs a closure.
+struct Observing<'a, F>(F, &'a mut dyn Watch);
+
+impl<F: FnMut()> Watch for Observing<'_, F> {
+    fn keep_going(&mut self, memory_held: usize) -> bool {
+        (self.0)();
+        self.1.keep_going(memory_held)
     }
 }
 
@@ -60,6 +78,7 @@ impl Work for LengthsWork {
     fn run(&mut self, worker: &mut Worker) -> Result<Lengths, Interrupted> {
         worker.search(self.time_limit, |solver, limits, watch| {
             let progress = Cell::default();
+            let watch = &mut Observing(|| (self.observer)(progress.get()), watch);
             let lengths = solver.lengths_watched(&self.maze, self.wanted, limits, watch, &progress);
             let nodes = lengths.nodes();
             (lengths, nodes)

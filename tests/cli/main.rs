@@ -3,6 +3,7 @@
 mod check;
 mod generate;
 mod help;
+mod lengths;
 mod mistakes;
 mod programs;
 mod protocols;

@@ -6,13 +6,16 @@ mod read;
 
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::num::NonZeroUsize;
+use std::thread;
 use std::time::Duration;
 
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use serde::Serialize;
 
 use super::exit::Stop;
+use super::options::Rules;
 use crate::config;
+use crate::pool::{Pool, PoolSettings};
 use crate::usage::Usage;
 pub(super) use progress::{PROGRESS_INTERVAL, Progress};
 pub(super) use read::Reading;
@@ -40,7 +43,7 @@ pub(super) fn print_in_order<T>(
             counts.undecided += u64::from(!is_decided);
         }
         out.flush().map_err(Stop::writing)?;
-        progress.show(counts.cases, reading.cases());
+        progress.show(counts.cases, reading.cases(), &reading.detail);
     }
     drop(progress);
     reading.finish()?;
@@ -56,6 +59,13 @@ pub(super) struct Counts {
 pub(super) fn jobs() -> impl TypedValueParser<Value = NonZeroUsize> {
     RangedU64ValueParser::<usize>::from(1..=config::MOST_WORKERS as u64)
         .try_map(NonZeroUsize::try_from)
+}
+
+/// This process's own workers: `jobs` of them, or one a core.
+pub(super) fn local_pool(jobs: Option<NonZeroUsize>, rules: &Rules) -> Result<Pool, Stop> {
+    let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    Pool::start(PoolSettings::local(jobs.unwrap_or_else(cores), rules.memory_limit))
+        .map_err(Stop::starting)
 }
 
 /// The keys of a line of `--json` that say what a case cost.

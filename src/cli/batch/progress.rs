@@ -26,12 +26,13 @@ impl Progress {
         Self { is_wanted, shares_terminal, busy_since: None, line: None }
     }
 
-    pub(super) fn show(&mut self, answered: u64, read: u64) {
+    pub(super) fn show(&mut self, answered: u64, read: u64, detail: impl Fn() -> Option<String>) {
         // With no case waiting it is the input that is slow, and somebody may be typing it.
         if answered == read {
             return self.hide();
         }
-        self.say(|| format!("answered {answered} of the {read} cases read"));
+        let count = || format!("answered {answered} of the {read} cases read");
+        self.say(|| detail().map_or_else(count, |detail| format!("{}; {detail}", count())));
     }
 
     /// Shows how far the work has come, once it has gone on for a while.

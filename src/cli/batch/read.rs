@@ -41,6 +41,8 @@ pub(in crate::cli) struct Reading {
     name: String,
     /// The number of the one case that is wanted.
     pub(super) only: Option<u64>,
+    /// What the line of progress says of the case that is awaited.
+    pub(super) detail: Box<dyn Fn() -> Option<String>>,
     cases: Arc<AtomicU64>,
     /// How many cases were read, wanted or not.
     ending: mpsc::Receiver<Result<u64, TextError>>,
@@ -72,7 +74,11 @@ impl Reading {
             .name("reader".into())
             .spawn(move || reader.read(source, submit))
             .map_err(Stop::starting)?;
-        Ok(Self { name, only, cases, ending, leftovers })
+        Ok(Self { name, only, detail: Box::new(|| None), cases, ending, leftovers })
+    }
+
+    pub(in crate::cli) fn with_detail(self, detail: impl Fn() -> Option<String> + 'static) -> Self {
+        Self { detail: Box::new(detail), ..self }
     }
 
     /// How many have been handed on.

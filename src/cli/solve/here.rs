@@ -1,20 +1,15 @@
 //! Solving on this process's own threads.
 
-use std::num::NonZeroUsize;
-use std::thread;
-
 use super::answered::Answered;
 use super::arguments::Arguments;
 use super::print::printer;
-use crate::cli::batch::{Counts, Reading, print_in_order};
+use crate::cli::batch::{Counts, Reading, local_pool, print_in_order};
 use crate::cli::exit::Stop;
-use crate::pool::{Finished, Pool, PoolSettings, SolveWork};
+use crate::pool::{Finished, SolveWork};
 
 pub(super) fn solve(arguments: &Arguments) -> Result<Counts, Stop> {
     let Arguments { input, rules, jobs, .. } = arguments;
-    let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let pool = Pool::start(PoolSettings::local(jobs.unwrap_or_else(cores), rules.memory_limit));
-    let pool = pool.map_err(Stop::starting)?;
+    let pool = local_pool(*jobs, rules)?;
     let (mut feed, mut answers) = pool.ordered();
     let (time_limit, verify) = (rules.local_time_limit(), arguments.verify);
     let certificate = arguments.wants_certificates();
