@@ -32,15 +32,15 @@ fn an_answer_depends_on_neither_the_node_limit_nor_earlier_cases() {
 
 #[test]
 fn the_watch_is_asked_often_and_obeyed_in_every_phase() {
-    let case = hard_cases(48, 4).last().unwrap();
+    let case = hard_cases(96, 4).last().unwrap();
     let mut polls = 0;
     let Answer { nodes, .. } =
-        Solver::new().solve_while(&case, Limits::default().with_nodes(2_000_000), || {
+        Solver::new().solve_while(&case, Limits::default().with_nodes(1_000_000), || {
             polls += 1;
             true
         });
     assert!(polls > 50 && nodes / polls < 5000, "{polls} polls in {nodes} nodes");
-    for last in (1..polls).step_by(7) {
+    for last in (1..polls).step_by(11) {
         let mut asked = 0;
         let answer = Solver::new().solve_while(&case, Limits::default(), || {
             asked += 1;

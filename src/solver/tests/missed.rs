@@ -43,6 +43,12 @@ fn each_technique_is_missed() {
             kind(12, |_| Sketch::draw(120, 120, |row, column| row % 6 != 0 && column % 6 != 0)),
         ),
         ("ears", T::EARS, kind(3000, |rng| Sketch::rooms(95, 95, 7, 1.5, rng))),
+        ("outline", T::OUTLINE, kind(10_600, |rng| Sketch::rooms(119, 119, 7, 1.5, rng))),
+        (
+            "residues",
+            T::RESIDUES,
+            kind(400, |_| Sketch::draw(41, 41, |row, column| row % 2 == 1 && column % 2 == 1)),
+        ),
         ("augmenting", T::AUGMENTING, kind(8800, |rng| Sketch::rubble(96, 96, 0.03, rng))),
         ("flow", T::FLOW, kind(7050, |rng| Sketch::rubble(96, 96, 0.2, rng))),
         ("tables", T::TABLES, kind(500, |rng| Sketch::rooms(41, 41, 1, 0.62, rng))),
@@ -51,8 +57,9 @@ fn each_technique_is_missed() {
     ];
     let mut not_missed = Vec::new();
     for (name, technique, cases) in kinds {
-        let [with, without] =
-            [T::default(), T::default().without(technique)].map(|on| work(&cases, on));
+        // Several of the kinds are lattices, which residues would settle first.
+        let others = T::default().without(T::RESIDUES | technique);
+        let [with, without] = [others | technique, others].map(|on| work(&cases, on));
         println!("{name}: {with} nodes with it, {without} without");
         not_missed.extend((3 * without < 4 * with).then_some(name));
     }
