@@ -1,6 +1,5 @@
 //! Fairness, cancelling and accounting, by the clock.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use tokio::task::JoinSet;
@@ -116,22 +115,9 @@ pub(crate) async fn accounting() {
     let daemon = Daemon::start("");
     let responses = daemon.client().await.batch(vec![lasting(300); 30]).await.unwrap();
     let (reported, charged) =
-        (responses.iter().map(cpu_seconds).sum::<f64>(), pool_seconds(&daemon));
+        (responses.iter().map(cpu_seconds).sum::<f64>(), daemon.cpu_seconds());
     figure("sum of cpu_time, s", reported);
-    figure("charged by the kernel to the pool's threads, s", charged);
+    figure("charged by the kernel to the process, s", charged);
     let error = (reported / charged - 1.0) * 100.0;
     goal("difference, %", error, "within 5", error.abs() <= 5.0);
-}
-
-/// User and system time, which are fields 14 and 15 of each thread's `stat`.
-fn pool_seconds(daemon: &Daemon) -> f64 {
-    let mut ticks = 0;
-    for thread in fs::read_dir(daemon.proc().join("task")).unwrap() {
-        let stat = fs::read_to_string(thread.unwrap().path().join("stat")).unwrap();
-        if stat.contains("(worker-") || stat.contains("(express-lane)") {
-            ticks +=
-                stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum::<u64>();
-        }
-    }
-    ticks as f64 / rustix::param::clock_ticks_per_second() as f64
 }

@@ -60,6 +60,7 @@ type Responses<T> = Pin<Box<dyn Stream<Item = Result<T>> + Send>>;
 impl Judge for Service {
     type SolveStream = Responses<SolveResponse>;
     type GradeStream = Responses<GradeResponse>;
+    type LengthsStream = Responses<LengthsResponse>;
 
     /// Its responses have no reason and no usage, so they cost both ends less than the daemon's.
     async fn solve(
@@ -84,6 +85,20 @@ impl Judge for Service {
         &self,
         _: Request<Streaming<GradeRequest>>,
     ) -> Result<Response<Self::GradeStream>> {
+        Err(Status::unimplemented("only Solve is echoed"))
+    }
+
+    async fn grade_submission(
+        &self,
+        _: Request<GradeSubmissionRequest>,
+    ) -> Result<Response<GradeSubmissionResponse>> {
+        Err(Status::unimplemented("only Solve is echoed"))
+    }
+
+    async fn lengths(
+        &self,
+        _: Request<Streaming<LengthsRequest>>,
+    ) -> Result<Response<Self::LengthsStream>> {
         Err(Status::unimplemented("only Solve is echoed"))
     }
 

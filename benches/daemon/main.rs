@@ -7,10 +7,14 @@
 mod common;
 mod conduct;
 mod echo;
+mod isolation;
 mod load;
+mod mazes;
+mod memory;
 mod report;
 mod size;
 mod speed;
+mod submissions;
 
 use std::env;
 use std::pin::Pin;
@@ -18,16 +22,21 @@ use std::process::ExitCode;
 
 type Part = fn() -> Pin<Box<dyn Future<Output = ()> + Send>>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 18] = [
     ("throughput", || Box::pin(speed::throughput())),
     ("round-trip", || Box::pin(speed::round_trip())),
     ("queue", || Box::pin(speed::queue_sizes())),
     ("grade", || Box::pin(speed::grade())),
+    ("submissions", || Box::pin(submissions::submissions())),
+    ("memory", || Box::pin(memory::under_load())),
     ("scaling", || Box::pin(size::scaling())),
     ("leaks", || Box::pin(size::leaks())),
     ("decode", || Box::pin(size::decode())),
     ("flood", || Box::pin(size::flood())),
     ("fairness", || Box::pin(conduct::fairness())),
+    ("takeover", || Box::pin(isolation::takeover())),
+    ("pausing", || Box::pin(isolation::pausing())),
+    ("large-messages", || Box::pin(isolation::large_messages())),
     ("weights", || Box::pin(conduct::weights())),
     ("cancel", || Box::pin(conduct::cancel())),
     ("limit", || Box::pin(conduct::time_limit())),

@@ -37,7 +37,7 @@ pub(crate) async fn throughput() {
     let [daemon, echo, ratio] = alternate(rate).await;
     figure("daemon, thousands of contest-random cases a second", daemon);
     figure("echo server", echo);
-    goal("ratio", &ratio, "at least 0.6", ratio.median() >= 0.6);
+    goal("ratio", &ratio, "at least 0.75", ratio.median() >= 0.75);
 }
 
 pub(crate) async fn round_trip() {

@@ -101,12 +101,16 @@ pub(super) fn share_out_memory(jobs: &mut [Started], capacity: usize) {
     }
     jobs.sort_by_key(Started::seniority);
     let mut free = capacity - jobs.iter().map(|job| job.granted).sum::<usize>();
-    let mut rest = jobs;
+    let (mut rest, mut is_reserved) = (jobs, false);
     while let Some((job, juniors)) = rest.split_first_mut() {
         let needed = if is_short(job) { job.shortfall(capacity) } else { 0 };
-        if needed <= free {
+        let holds_none = job.granted == 0;
+        if needed <= free && !(is_reserved && holds_none) {
             job.granted += needed;
             free -= needed;
+        } else if holds_none && (is_reserved || job.report.restarts >= MOST_RESTARTS) {
+            // It does not restart the job that it has just made room for. But it is next.
+            is_reserved |= needed > 0;
         } else if needed <= free + juniors.iter().map(|junior| junior.granted).sum::<usize>() {
             for junior in juniors.iter_mut().rev().filter(|junior| junior.granted > 0) {
                 if free < needed {

@@ -25,7 +25,8 @@ pub fn corridor(cells: usize) -> SolveRequest {
     request(&[&format!("S{}D", ".".repeat(cells - 2))], cells as u32 - 1)
 }
 
-/// A case that holds a worker for this much CPU time, and is then undecided.
+/// A case that holds a worker for this much CPU time, and is then undecided. The feature
+/// `test-hooks` makes the solver spin on its T.
 pub fn lasting(milliseconds: u64) -> SolveRequest {
     let time_limit = Some(Duration::from_millis(milliseconds).try_into().unwrap());
     SolveRequest { time_limit, ..corpus("endless").remove(0) }
@@ -34,6 +35,11 @@ pub fn lasting(milliseconds: u64) -> SolveRequest {
 /// A case that holds a worker for longer than a test waits.
 pub fn endless() -> SolveRequest {
     lasting(60_000)
+}
+
+/// The same in a maze of so many cells.
+pub fn large_and_endless(cells: usize) -> SolveRequest {
+    SolveRequest { rows: corridor(cells).rows, ..endless() }
 }
 
 pub fn unordered(request: SolveRequest) -> SolveRequest {

@@ -75,6 +75,19 @@ impl Client {
         Ok(Exchange { requests: Some(requests), responses: call.into_inner() })
     }
 
+    pub async fn lengths(&self) -> Result<Exchange<LengthsRequest, LengthsResponse>, Status> {
+        let (requests, stream) = unbounded_channel();
+        let call = self.judge().lengths(self.request(UnboundedReceiverStream::new(stream))).await?;
+        Ok(Exchange { requests: Some(requests), responses: call.into_inner() })
+    }
+
+    pub async fn submit(
+        &self,
+        submission: GradeSubmissionRequest,
+    ) -> Result<GradeSubmissionResponse, Status> {
+        Ok(self.judge().grade_submission(self.request(submission)).await?.into_inner())
+    }
+
     pub async fn batch(&self, requests: Vec<SolveRequest>) -> Result<Vec<SolveResponse>, Status> {
         let request = self.request(BatchSolveRequest { requests });
         Ok(self.judge().batch_solve(request).await?.into_inner().responses)

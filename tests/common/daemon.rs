@@ -76,7 +76,15 @@ impl Setup {
     }
 
     /// Returns once it listens.
-    pub fn start(mut self) -> Daemon {
+    pub fn start(self) -> Daemon {
+        let (mut daemon, lines) = self.start_with_log_unread();
+        let log = Arc::clone(&daemon.log);
+        daemon.reader = Some(thread::spawn(move || lines.for_each(|line| log.lock().push(line))));
+        daemon
+    }
+
+    /// Leaves the rest of the log in its pipe, for the test to read or not.
+    pub fn start_with_log_unread(mut self) -> (Daemon, impl Iterator<Item = String> + Send) {
         let mut process = self.command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
         let mut log = Vec::new();
@@ -89,11 +97,10 @@ impl Setup {
         let (address, metrics_address) = (addresses.next().unwrap(), addresses.next().unwrap());
 
         let log = Arc::new(Mutex::new(log));
-        let reader = thread::spawn({
-            let log = Arc::clone(&log);
-            move || lines.for_each(|line| log.lock().push(line))
-        });
-        Daemon { process, folder: self.folder, address, metrics_address, log, reader: Some(reader) }
+        (
+            Daemon { process, folder: self.folder, address, metrics_address, log, reader: None },
+            lines,
+        )
     }
 }
 
@@ -102,7 +109,7 @@ pub struct Daemon {
     process: Child,
     pub folder: Folder,
     pub address: String,
-    metrics_address: String,
+    pub metrics_address: String,
     log: Arc<Mutex<Vec<String>>>,
     reader: Option<JoinHandle<()>>,
 }
@@ -178,9 +185,7 @@ impl Daemon {
 
     /// The sum of the series whose names, less `tempter_`, start with `prefix`.
     pub fn metric(&self, prefix: &str) -> f64 {
-        let (page, prefix) = (self.page("/metrics").1, format!("tempter_{prefix}"));
-        let series = page.lines().filter(|line| line.starts_with(&prefix));
-        series.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        sum(&self.page("/metrics").1, prefix)
     }
 
     #[track_caller]
@@ -189,19 +194,27 @@ impl Daemon {
         wait_for(&what, || (self.metric(prefix) == f64::from(value)).then_some(()));
     }
 
-    /// Waits until just so many workers are busy, and so many cases wait for one.
+    /// Waits until just so many workers are busy, and so many cases are queued or paused.
     #[track_caller]
     pub fn await_load(&self, busy: u32, queued: u32) {
         wait_for(&format!("{busy} busy workers and {queued} queued cases"), || {
             let page = self.page("/metrics").1;
-            let has = |name, value| page.contains(&format!("\ntempter_{name} {value}\n"));
-            (has("busy_workers", busy) && has("queue_depth", queued)).then_some(())
+            let waiting = sum(&page, "queue_depth") + sum(&page, "paused_cases");
+            (sum(&page, "busy_workers") == f64::from(busy) && waiting == f64::from(queued))
+                .then_some(())
         });
     }
 
     /// The daemon's folder in Linux's `/proc`.
     pub fn proc(&self) -> PathBuf {
         Path::new("/proc").join(self.process.id().to_string())
+    }
+
+    /// The CPU time of the whole process.
+    pub fn cpu_seconds(&self) -> f64 {
+        let page = self.page("/metrics").1;
+        let value = page.lines().find_map(|line| line.strip_prefix("process_cpu_seconds_total "));
+        value.unwrap().parse().unwrap()
     }
 
     /// How many threads and descriptors it has.
@@ -215,6 +228,12 @@ impl Daemon {
         let line = status.lines().find(|line| line.starts_with(field)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
+}
+
+fn sum(page: &str, prefix: &str) -> f64 {
+    let prefix = format!("tempter_{prefix}");
+    let series = page.lines().filter(|line| line.starts_with(&prefix));
+    series.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
 }
 
 impl Drop for Daemon {

@@ -8,6 +8,7 @@ mod daemon;
 mod flood;
 mod pki;
 mod relay;
+pub mod submissions;
 
 /// The generated messages and stubs.
 #[allow(missing_docs, clippy::enum_variant_names, reason = "generated")]

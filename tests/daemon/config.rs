@@ -69,6 +69,11 @@ fn a_fault_names_its_key_and_line() {
         ("server.drain_timeout = '9999y'", "line 1: server.drain_timeout"),
         ("server.listen = '50051'", "line 1: server.listen: \"50051\" is not an address"),
         ("server.listen = '0.0.0.0:50051'", "set auth.allow_anonymous = true"),
+        (
+            "pool.memory = '1GiB'\ncache.memory = '600MiB'",
+            "line 2: cache.memory: 600MiB is more than half",
+        ),
+        ("server.stream_window = '1KiB'", "line 1: server.stream_window"),
         ("log.format = 'xml'", "line 1: log.format"),
         ("[tls]\ncert = 'missing'", "line 2: tls.cert: cannot read"),
         ("[tls]\ncert = 'token'", "holds no certificates"),

@@ -1,4 +1,4 @@
-//! Stopping and reloading.
+//! Stopping.
 
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
@@ -7,7 +7,7 @@ use tonic_health::pb::health_client::HealthClient;
 
 use crate::common::cases::*;
 use crate::common::proto::{SolveRequest, Verdict};
-use crate::common::{Daemon, Setup, Signal};
+use crate::common::{Daemon, Signal};
 
 const SLOW_DRAIN: &str = "pool.workers = 1\nserver.drain_timeout = '1h'";
 
@@ -22,31 +22,29 @@ async fn a_drain_answers_what_was_admitted_and_turns_the_rest_away() {
         assert_eq!(daemon.page("/readyz").0, 200);
 
         let gate = client.solve([endless()]).await;
-        daemon.await_load(1, 0);
         let mut idle = client.solve([]).await;
-        let mut open = client.solve([lasting(20), yes(), lasting(20)]).await;
+        let mut open = client.solve([lasting(400), yes(), lasting(20)]).await;
         let batch = tokio::spawn({
             let client = client.clone();
-            async move { client.batch(vec![lasting(20), no()]).await }
+            async move { client.batch(vec![lasting(400), no()]).await }
         });
         daemon.await_load(1, 3);
 
         daemon.signal(signal);
         assert_eq!(watch.message().await.unwrap().unwrap().status(), ServingStatus::NotServing);
         assert_eq!(daemon.page("/readyz").0, 503);
-        let newcomer = daemon.client().await;
-        assert_eq!(newcomer.health("tempter.v1.Judge").await.unwrap(), ServingStatus::NotServing);
-        assert_eq!(newcomer.batch(vec![yes()]).await.unwrap_err().code(), Code::Unavailable);
+        daemon.logged("message", "draining");
+        assert!(std::net::TcpStream::connect(&daemon.address).is_err(), "the port is closed");
         assert_eq!(idle.rest().await.1.code(), Code::Unavailable);
         open.send(yes());
 
-        drop(gate);
         let (responses, status) = open.rest().await;
         let (undecided, yes, no) = (Verdict::TimeLimitExceeded, Verdict::Yes, Verdict::No);
         assert_eq!(verdicts(&responses), [undecided, yes, undecided]);
         assert_eq!(status.code(), Code::Unavailable);
         assert_eq!(verdicts(&batch.await.unwrap().unwrap()), [undecided, no]);
-        // The health watch is still open, and must not hold it up.
+        assert!(!daemon.has_exited());
+        drop(gate);
         assert_eq!(daemon.wait().code(), Some(0));
     }
 }
@@ -94,38 +92,4 @@ async fn a_caller_that_does_not_read_cannot_outstay_the_timeout() {
     daemon.await_metric("case_cpu_seconds_count", 1);
     daemon.signal(Signal::TERM);
     assert_eq!(daemon.wait().code(), Some(0));
-}
-
-const WITH_TOKEN: &str = "auth.clients = [{ name = 'oj', token_file = 'token' }]\n";
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_reload_changes_limits_and_tokens_for_open_streams_too() {
-    let daemon = Setup::new(WITH_TOKEN).file("token", "old").start();
-    let client = daemon.client().await;
-    let mut stream = client.with_token("old").solve([]).await;
-    assert_eq!(stream.ask(yes()).await.verdict(), Verdict::Yes);
-
-    daemon.folder.write("tempter.toml", format!("{WITH_TOKEN}limits.max_cells = 4"));
-    assert!(daemon.reload());
-    assert_eq!(stream.ask(yes()).await.verdict(), Verdict::InvalidCase);
-
-    daemon.folder.write("token", "new");
-    assert!(daemon.reload());
-    assert_eq!(stream.rest().await.1.code(), Code::Unauthenticated);
-    assert_eq!(client.with_token("old").info().await.unwrap_err().code(), Code::Unauthenticated);
-    assert_eq!(client.with_token("new").info().await.unwrap().max_cells, 4);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_bad_reload_changes_nothing() {
-    let daemon = Setup::new(WITH_TOKEN).file("token", "old").start();
-    let client = daemon.client().await.with_token("old");
-    daemon.folder.write("token", "new");
-    daemon
-        .folder
-        .write("tempter.toml", format!("{WITH_TOKEN}limits.max_cells = 4\nlog.colour = 1"));
-    assert!(!daemon.reload());
-    let cause = &daemon.logged("level", "ERROR")["cause"];
-    assert!(cause.as_str().unwrap().contains("line 3: unknown key log.colour"), "{cause}");
-    assert_eq!(client.info().await.unwrap().max_cells, 1 << 20);
 }

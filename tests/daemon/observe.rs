@@ -2,7 +2,7 @@
 
 use crate::common::cases::*;
 use crate::common::proto::SolveRequest;
-use crate::common::{Authority, Client, Daemon, Setup, Signal};
+use crate::common::{Authority, Client, Daemon, Setup, Signal, wait_for};
 
 const TRACE_ID: &str = "4bf92f3577b34da6a3ce929d0e0e4736";
 
@@ -65,7 +65,9 @@ async fn a_name_or_an_id_cannot_forge_a_line_or_a_label() {
 
         let page = daemon.page("/metrics").1;
         assert!(page.contains(r#"caller="CN=x\",verdict=\"no\"} 9"#), "{page}");
-        assert!(page.lines().all(|line| line.starts_with("tempter_") || line.starts_with("# ")));
+        assert!(page.lines().all(|line| {
+            ["tempter_", "process_", "# "].iter().any(|start| line.starts_with(start))
+        }));
         assert!(!page.contains('\u{1b}'));
         daemon.signal(Signal::TERM);
         daemon.wait();
@@ -75,4 +77,58 @@ async fn a_name_or_an_id_cannot_forge_a_line_or_a_label() {
             matches!(lines[..], [line] if line.contains("BatchSolve") && !line.contains('\u{1b}'))
         );
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_log_that_nobody_reads_stops_nothing_and_its_lost_lines_are_counted() {
+    let (mut daemon, _unread) = Setup::new("").start_with_log_unread();
+    let client = daemon.client().await;
+    while daemon.metric("log_lines_dropped_total") == 0.0 {
+        assert!(daemon.metric("calls_total") < 20_000.0, "the log's queue has no bound");
+        for info in futures_util::future::join_all((0..200).map(|_| client.info())).await {
+            info.unwrap();
+        }
+    }
+    client.health("").await.unwrap();
+    assert_eq!(daemon.page("/readyz").0, 200);
+    daemon.signal(Signal::TERM);
+    assert_eq!(daemon.wait().code(), Some(0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn activity_and_the_gauges_show_whose_cases_run_and_wait() {
+    let config = "pool.workers = 1\nauth.clients = [{ name = 'the oj', token_file = 'token' }]";
+    let daemon = Setup::new(config).file("token", "t").start();
+    let client = daemon.client().await.with_token("t");
+    let _batch = client.with("tempter-priority", "batch").solve(vec![endless(); 4]).await;
+    let _live = client.solve([large_and_endless(30)]).await;
+    let lines = wait_for("a paused batch case", || {
+        let page = daemon.page("/activity").1;
+        let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let lines: Vec<_> = page.lines().map(words).collect();
+        lines.iter().any(|line| line.starts_with("paused solve batch 1x2 ")).then_some(lines)
+    });
+    assert_eq!(lines[0], "1 running, 1 paused, 3 queued");
+    assert!(
+        lines
+            .iter()
+            .any(|line| line.starts_with("running solve live 1x30 ") && line.ends_with(" the oj"))
+    );
+    assert!(lines.contains(&"3 batch the oj".to_owned()), "{lines:?}");
+    daemon.await_metric("caller_running_cases{caller=\"the oj\"}", 1);
+    daemon.await_metric("caller_queued_cases{caller=\"the oj\"}", 4);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn labels_stay_few_when_every_pod_has_its_own_certificate() {
+    let authority = Authority::new();
+    let config = "tls = { cert = 'server.crt', key = 'server.key', client_ca = 'ca.crt' }";
+    let daemon = authority.equip(Setup::new(config)).start();
+    for pod in 0..40 {
+        let tls = authority.trust().identity(authority.identity(&format!("pod-{pod}")));
+        Client::with_tls(&daemon.address, tls).batch(vec![yes()]).await.unwrap();
+    }
+    daemon.await_metric("cases_total{caller=\"other\"", 8);
+    assert_eq!(daemon.page("/metrics").1.matches("\ntempter_caller_cpu_seconds_total").count(), 33);
+    daemon.logged("caller", "CN=pod-39, O=Contest");
 }

@@ -5,22 +5,12 @@ use std::process::Command;
 
 use crate::common::cases::*;
 use crate::common::proto::Verdict;
-use crate::common::{Daemon, Flood, Setup, python};
+use crate::common::{Daemon, Flood, Setup};
 
 fn printed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
-}
-
-#[test]
-#[ignore = "needs python3 with grpcio and grpcio-tools"]
-fn the_python_example_solves_the_sample() {
-    let daemon = Daemon::start("");
-    let printed = printed(python("examples/client.py").arg(&daemon.address));
-    let lines: Vec<_> = printed.lines().collect();
-    assert!(lines[0].starts_with("first VERDICT_NO REASON_"), "{printed}");
-    assert!(lines[1].starts_with("second VERDICT_YES "), "{printed}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -43,6 +33,7 @@ fn grpcurl_calls_it_by_reflection_alone() {
     };
     assert!(grpcurl(&[], "list").contains("tempter.v1.Judge"));
     assert!(grpcurl(&[], "grpc.health.v1.Health/Check").contains("\"SERVING\""));
+    assert!(grpcurl(&[], "grpc.health.v1.Health/List").contains("tempter.v1.Judge"));
     let case = r#"{"rows": ["S.", ".D"], "steps": 2, "time_limit": "2s"}"#;
     assert!(grpcurl(&["-d", case], "tempter.v1.Judge/Solve").contains("VERDICT_YES"));
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tempter::{Case, Maze, Move, Walk};
+use tempter::{Case, Certificate, Maze, Move, Walk};
 use tonic::Code;
 use tonic_prost::ProstCodec;
 
@@ -188,4 +188,27 @@ async fn info_gives_the_workers_and_the_limits() {
     assert_eq!(sizes, [64 << 20, 1000, 1 << 20]);
     let counts = [info.max_batch, info.max_id_bytes, info.max_streams, info.max_connections];
     assert_eq!(counts, [11, 12, 13, 14]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_no_has_a_certificate_on_request_that_proves_its_case() {
+    let daemon = Daemon::start("limits = { time_limit = '60s', verify = true }");
+    let client = daemon.client().await;
+    for name in ["contest-hard", "mid"] {
+        let ask = |(case, index)| SolveRequest { want_certificate: index % 7 > 0, ..case };
+        let cases: Vec<_> = corpus(name).into_iter().zip(0..).map(ask).collect();
+        let responses = client.batch(cases.clone()).await.unwrap();
+        assert!(verdicts(&responses) == answers(name));
+        for (request, response) in cases.iter().zip(responses) {
+            if request.want_certificate && response.verdict() == Verdict::No {
+                let maze = Maze::from_rows(&request.rows).unwrap();
+                let case = Case::new(maze, request.steps, tempter::DoorRule::Exact).unwrap();
+                let certificate: Certificate =
+                    serde_json::from_slice(&response.certificate).unwrap();
+                certificate.check(&case).unwrap();
+            } else {
+                assert!(response.certificate.is_empty());
+            }
+        }
+    }
 }

@@ -19,6 +19,7 @@ const LIMITS: CallLimits = CallLimits::DEFAULT;
 /// # Panics
 ///
 /// If it does not, or if a refusal is not one printable line.
+#[cfg_attr(not(fuzzing), allow(unreachable_pub, reason = "only the fuzzer exports it"))]
 pub fn protobuf(bytes: &[u8]) {
     solve(bytes);
     lengths(bytes);
