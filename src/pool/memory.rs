@@ -134,18 +134,19 @@ impl MemoryBudget {
         })
     }
 
-    /// A call that holds nothing is within its caller's limit, so that no call waits for another
-    /// to be read. Batch work may fill half, which leaves room for live work.
+    /// A call's first bytes and its first case are within its caller's limit, so that no call waits
+    /// for another. Batch work may fill half, which leaves room for live work.
     fn is_within_limit(&self, quota: &Quota, need: Need) -> bool {
         let [live, batch] = quota.0.caller.0.each_ref().map(Holding::get);
         let is_within = |part: fn(Need) -> usize| {
             let (more, most) = (part(need), part(self.caller_limit));
             more == 0
+                || part(quota.0.own.get()) == 0
                 || part(live) + part(batch) + more <= most
                     && (quota.0.priority == Priority::Live
                         || part(batch) + more <= most.div_ceil(2))
         };
-        quota.is_empty() || is_within(|need| need.bytes) && is_within(|need| need.cases)
+        is_within(|need| need.bytes) && is_within(|need| need.cases)
     }
 
     fn serve_waiters(&self, mut state: MutexGuard<BudgetState>) {

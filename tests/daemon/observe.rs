@@ -1,5 +1,7 @@
 //! Logs and metrics.
 
+use std::time::Duration;
+
 use crate::common::cases::*;
 use crate::common::proto::SolveRequest;
 use crate::common::{Authority, Client, Daemon, Setup, Signal, wait_for};
@@ -13,10 +15,12 @@ async fn a_call_leaves_one_line_and_its_metrics() {
     let client = daemon.client().await.with_token("t").with("tempter-priority", "batch");
     let client = client.with("traceparent", &format!("00-{TRACE_ID}-00f067aa0ba902b7-01"));
     let mut stream = client.solve([yes(), yes(), no(), lasting(20), request(&[], 1)]).await;
-    let mut cpu = std::time::Duration::ZERO;
+    let mut each = Vec::new();
     for _ in 0..5 {
-        cpu += time(stream.next().await.usage.unwrap().cpu_time);
+        each.push(time(stream.next().await.usage.unwrap().cpu_time));
     }
+    // Reading the invalid case is charged for, but is in no histogram.
+    let (cpu, of_valid): (Duration, Duration) = (each.iter().sum(), each[..4].iter().sum());
 
     let verdicts = [("yes", 2), ("no", 1), ("time_limit_exceeded", 1), ("invalid_case", 1)];
     for (verdict, cases) in verdicts {
@@ -25,7 +29,9 @@ async fn a_call_leaves_one_line_and_its_metrics() {
     for clock in ["queue", "wall", "cpu"] {
         daemon.await_metric(&format!("case_{clock}_seconds_count"), 4);
     }
-    for total in ["case_cpu_seconds_sum", "caller_cpu_seconds_total{caller=\"oj\"}"] {
+    for (total, cpu) in
+        [("case_cpu_seconds_sum", of_valid), ("caller_cpu_seconds_total{caller=\"oj\"}", cpu)]
+    {
         assert!((daemon.metric(total) - cpu.as_secs_f64()).abs() < 1e-6);
     }
     assert_eq!([daemon.metric("open_streams"), daemon.metric("open_connections")], [1.0; 2]);

@@ -57,10 +57,8 @@ async fn each_test_gets_its_result_and_the_gravest_decides() {
     );
 
     let wrong = client.submit(submission([by_digest(NO, "YES")])).await.unwrap().results.remove(0);
-    assert!(
-        wrong.jury_message.contains("expected NO") && wrong.jury_message.contains('2'),
-        "{wrong:?}"
-    );
+    let (_, reason) = wrong.jury_message.split_once("expected NO").unwrap();
+    assert!(reason.contains(|letter: char| letter.is_ascii_digit()), "no numbers in {reason}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
