@@ -15,6 +15,7 @@ mod engine_nodes;
 mod graph;
 mod lengths;
 mod reduce;
+mod rounding;
 mod sets;
 mod strategy;
 mod target;

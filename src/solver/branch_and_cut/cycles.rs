@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use super::row::Family;
 use crate::solver::budget::{Budget, Run};
 use crate::solver::graph::NONE;
-use crate::solver::reduce::faces::{Crossing, Faces};
+use crate::solver::reduce::faces::{DualEdge, Faces};
 
 /// What each crossing adds beside its weight, so that ties go to the shorter border.
 const TIE_BREAK: f32 = 1e-5;
@@ -24,7 +24,7 @@ struct Label {
     distance: f32,
     /// The weight of the heaviest corridor on the way here.
     heaviest: f32,
-    back: Crossing,
+    back: DualEdge,
     depth: u32,
     /// The first face on the way here that is no part of the source.
     branch: u32,
@@ -38,7 +38,7 @@ const UNMET: Label = Label {
     source: NONE,
     distance: 0.0,
     heaviest: 0.0,
-    back: Crossing { corridor: NONE, face: NONE },
+    back: DualEdge { corridor: NONE, face: NONE },
     depth: 0,
     branch: NONE,
     odd: false,
@@ -146,8 +146,8 @@ impl<'a> CycleSearch<'a> {
     }
 
     #[inline]
-    fn cross(&mut self, face: u32, here: &Label, crossing: Crossing, limit: f32) {
-        let Crossing { corridor, face: next } = crossing;
+    fn cross(&mut self, face: u32, here: &Label, crossing: DualEdge, limit: f32) {
+        let DualEdge { corridor, face: next } = crossing;
         let there = &self.labels[next as usize];
         if there.is_left_out || corridor == here.back.corridor {
             return;
@@ -175,7 +175,7 @@ impl<'a> CycleSearch<'a> {
                 source: here.source,
                 distance,
                 heaviest,
-                back: Crossing { face, corridor },
+                back: DualEdge { face, corridor },
                 depth: here.depth + 1,
                 branch: if here.branch == NONE && weight > 0.0 { next } else { here.branch },
                 odd,

@@ -12,6 +12,7 @@ use super::row::{Corridors, Row};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::certify::TreeLog;
 use crate::solver::reduce::skeleton::Skeleton;
+use crate::solver::rounding::Relaxation;
 
 /// Multipliers are rounded to whole numbers of this part of one.
 pub(super) const SCALE: i64 = 1 << 20;
@@ -21,6 +22,9 @@ const BALANCE: f32 = 1.5;
 const LARGEST_MULTIPLIER: f32 = (1_u64 << 40) as f32;
 /// A row is dropped once it has had no multiplier after this many rounds in a row.
 const MOST_IDLE_ROUNDS: u8 = 3;
+/// Rounding expects to lose this share of a row's multiplier by leaving the row slack, since another
+/// change may take the slack up.
+const ROW_LOSS_SHARE: f32 = 0.5;
 
 /// A multiplier in [`SCALE`]ths, and never below zero.
 fn scaled(multiplier: f32) -> i64 {
@@ -63,8 +67,8 @@ impl DualBound {
 
 pub(super) struct Program {
     incidence: Incidence,
-    balance: f32,
-    pub(super) iterate: Iterate,
+    mean_steps: f32,
+    iterate: Iterate,
     /// The least and the most that each corridor may be used: 0 or 1.
     ranges: [Vec<f32>; 2],
     /// The rows other than degree rows, in the order of the iterate's multipliers.
@@ -79,7 +83,7 @@ impl Program {
         let mean_steps = steps / count as f32;
         let mut program = Self {
             incidence: Incidence::of(skeleton, budget)?,
-            balance: BALANCE * mean_steps,
+            mean_steps,
             iterate: Iterate {
                 usage: budget.table(count, 0.5)?,
                 tolls: budget.table(skeleton.junctions.len(), 0.5 * mean_steps)?,
@@ -165,6 +169,54 @@ impl Program {
         Ok(DualBound { most, profits })
     }
 
+    /// How far the solution uses each corridor.
+    pub(super) fn usage(&self) -> &[f32] {
+        &self.iterate.usage
+    }
+
+    /// The solution's steps.
+    pub(super) fn value(&self, skeleton: &Skeleton) -> f64 {
+        let corridors = self.usage().iter().zip(&skeleton.corridors);
+        corridors.map(|(&usage, corridor)| f64::from(usage) * f64::from(corridor.steps)).sum()
+    }
+
+    /// For each corridor, the multipliers of the rows that it is in, as a share of a mean corridor.
+    pub(super) fn stakes(&self, budget: &mut Budget) -> Run<Vec<f32>> {
+        let mut stakes = budget.table(self.usage().len(), 0.0)?;
+        for (Constraint { row, .. }, multiplier) in
+            self.constraints.iter().zip(&self.iterate.multipliers)
+        {
+            budget.spend(1 + row.terms() / 8)?;
+            for &corridor in row.added.iter().chain(&row.subtracted) {
+                stakes[corridor as usize] += multiplier / self.mean_steps;
+            }
+        }
+        Ok(stakes)
+    }
+
+    /// The present solution, for rounding.
+    pub(super) fn relaxation(
+        &self,
+        skeleton: &Skeleton,
+        budget: &mut Budget,
+    ) -> Run<Relaxation<'_>> {
+        let Iterate { usage, tolls, multipliers } = &self.iterate;
+        let mut losses = budget.list(usage.len())?;
+        for (index, &profit) in self.bound(skeleton, budget)?.profits.iter().enumerate() {
+            budget.spend_on_scan(index)?;
+            losses.push([profit, -profit].map(|loss| loss.max(0) as f32 / SCALE as f32));
+        }
+        for (Constraint { row, .. }, multiplier) in self.constraints.iter().zip(multipliers) {
+            budget.spend(1 + row.terms() / 8)?;
+            for (used, corridors) in [&row.added, &row.subtracted].into_iter().enumerate() {
+                corridors
+                    .iter()
+                    .for_each(|&at| losses[at as usize][used] += ROW_LOSS_SHARE * multiplier);
+            }
+        }
+        Ok(Relaxation { usage, losses, tolls, mean_steps: self.mean_steps })
+    }
+
     /// Logs the multipliers that [`Program::bound`] uses.
     pub(super) fn write_leaf(&self, log: &mut TreeLog, budget: &mut Budget) {
         let degrees = self.iterate.tolls.iter().map(|&toll| scaled(toll) as u64);
@@ -183,8 +235,15 @@ impl Program {
     pub(super) fn improve(&mut self, iterations: usize, budget: &mut Budget) -> Run<()> {
         self.iterate = budget.scope(|budget| {
             let rows = self.constraints.iter().map(|constraint| &constraint.row);
-            Round::new(&self.incidence, &self.ranges, &self.iterate, rows, self.balance, budget)?
-                .run(iterations, budget)
+            Round::new(
+                &self.incidence,
+                &self.ranges,
+                &self.iterate,
+                rows,
+                BALANCE * self.mean_steps,
+                budget,
+            )?
+            .run(iterations, budget)
         })?;
         for (constraint, &multiplier) in self.constraints.iter_mut().zip(&self.iterate.multipliers)
         {

@@ -1,14 +1,23 @@
-//! Floods the region within a proposed border, and makes its row.
+//! Floods the region within a proposed border.
 //!
 //! A row is made from the flooded region's own border and terminals, so it is true whatever was
 //! proposed.
 
-use super::row::{Corridors, Family, Row};
+use super::row::{Corridors, Family};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::reduce::skeleton::Skeleton;
 
 /// A longer row slows every iteration and gains little.
 const LONGEST_BORDER: usize = 300;
+
+/// Junctions that hang together.
+pub(super) struct Region<'a> {
+    pub(super) junctions: &'a [u32],
+    /// The corridors with just one end among them.
+    pub(super) border: Corridors,
+    /// How many of the start and the door are among them.
+    pub(super) terminals: usize,
+}
 
 /// Tables for one flood after another.
 pub(super) struct Flood<'a> {
@@ -44,31 +53,31 @@ impl<'a> Flood<'a> {
         })
     }
 
-    /// Visits the row of each region that weightless corridors alone surround. It must come first.
+    /// Visits each region that weightless corridors alone surround. It must come first.
     pub(super) fn each_component(
         &mut self,
         budget: &mut Budget,
-        mut visit: impl FnMut(Option<Row>, &mut Budget) -> Run<()>,
+        mut visit: impl FnMut(Option<Region>, &mut Budget) -> Run<()>,
     ) -> Run<()> {
         for junction in 0..self.met.len() as u32 {
             if self.met[junction as usize] == 0 {
                 self.mark += 2;
                 self.begin(0, junction);
                 self.finish(0, 0, budget)?;
-                visit(self.row(0, budget)?, budget)?;
+                visit(self.region(0, budget)?, budget)?;
             }
         }
         Ok(())
     }
 
-    /// The row of a region on one side of `border`. Unless that `is_whole`, weightless corridors
+    /// A region on one side of `border`. Unless that `is_whole`, weightless corridors
     /// make up the rest of it.
-    pub(super) fn row_within(
+    pub(super) fn region_within(
         &mut self,
         border: &[u32],
         is_whole: bool,
         budget: &mut Budget,
-    ) -> Run<Option<Row>> {
+    ) -> Run<Option<Region<'_>>> {
         (self.mark, self.passes_weightless) = (self.mark + 2, is_whole);
         border.iter().for_each(|&corridor| self.blocked[corridor as usize] = self.mark);
         for (side, end) in self.skeleton.corridors[border[0] as usize].ends.into_iter().enumerate()
@@ -87,9 +96,9 @@ impl<'a> Flood<'a> {
         let smaller = turn % 2;
         if self.family == Family::Subtour && self.terminals(smaller) == 2 {
             self.finish(1 - smaller, turn / 2, budget)?;
-            return self.row(1 - smaller, budget);
+            return self.region(1 - smaller, budget);
         }
-        self.row(smaller, budget)
+        self.region(smaller, budget)
     }
 
     fn begin(&mut self, side: usize, junction: u32) {
@@ -137,41 +146,19 @@ impl<'a> Flood<'a> {
         self.skeleton.terminals.iter().filter(|&&terminal| self.has(side, terminal)).count()
     }
 
-    /// The row of this side's region that the solution comes nearest to breaking.
-    fn row(&self, side: usize, budget: &mut Budget) -> Run<Option<Row>> {
-        let (region, terminals) = (&self.sides[side], self.terminals(side));
-        let corridors = |junction: u32| self.skeleton.junctions[junction as usize].corridors();
-        let usage = |corridor: u32| self.usage[corridor as usize];
-        budget.spend(1 + region.len() / 2)?;
-        let exits = region.iter().flat_map(|&junction| {
-            corridors(junction).iter().copied().filter(move |&corridor| {
-                !self.has(side, self.skeleton.corridors[corridor as usize].beyond(junction))
-            })
+    /// `None` if its border is of no use.
+    fn region(&self, side: usize, budget: &mut Budget) -> Run<Option<Region<'_>>> {
+        let junctions = &self.sides[side];
+        budget.spend(1 + junctions.len() / 2)?;
+        let exits = junctions.iter().flat_map(|&junction| {
+            self.skeleton.junctions[junction as usize].corridors().iter().copied().filter(
+                move |&corridor| {
+                    !self.has(side, self.skeleton.corridors[corridor as usize].beyond(junction))
+                },
+            )
         });
         let border: Corridors = exits.take(LONGEST_BORDER + 1).collect();
-        Ok(match self.family {
-            _ if border.is_empty() || border.len() > LONGEST_BORDER => None,
-            Family::Subtour if terminals > 0 => None,
-            Family::Subtour => {
-                let visits = |junction| corridors(junction).iter().copied().map(usage).sum();
-                greatest(region, visits)
-                    .map(|busiest| Row::subtour(busiest, corridors(busiest), &border))
-            }
-            Family::OddCut => {
-                let is_used = |corridor: u32| usage(corridor) > 0.5;
-                let used = border.iter().filter(|&&corridor| is_used(corridor)).count();
-                let flipped = greatest(&border, |corridor| -(usage(corridor) - 0.5).abs())
-                    .filter(|_| (used + terminals) % 2 == 0);
-                let (used, unused) = border
-                    .into_iter()
-                    .partition(|&corridor| is_used(corridor) != (flipped == Some(corridor)));
-                Some(Row::odd_cut(region[0], used, unused))
-            }
-        })
+        let is_useful = (1..=LONGEST_BORDER).contains(&border.len());
+        Ok(is_useful.then(|| Region { junctions, border, terminals: self.terminals(side) }))
     }
-}
-
-fn greatest(items: &[u32], value: impl Fn(u32) -> f32) -> Option<u32> {
-    let valued = items.iter().map(|&item| (value(item), item));
-    valued.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, item)| item)
 }

@@ -4,9 +4,12 @@
 //! propose borders: each row is made from a region that a flood has found.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::cycles::CycleSearch;
-use super::region::Flood;
+use super::region::{Flood, Region};
 use super::row::{Family, Row};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::graph::NONE;
@@ -17,14 +20,24 @@ use crate::solver::reduce::skeleton::Skeleton;
 const LEAST_BREACH: f32 = 0.05;
 /// The most rows of one family and one round that share a corridor: more would be much alike.
 const MOST_OVERLAP: u8 = 2;
+/// Each time that a border comes again, it gives this many times the subtour rows,
+const SUBTOUR_GROWTH: usize = 4;
+/// up to this many terms for each junction of its region,
+const TERMS_PER_JUNCTION: usize = 8;
+/// and up to this many floods of the whole maze for the checker, which floods each row's region.
+const MOST_FLOODS: usize = 32;
+/// The size of the table of repeated borders, for each corridor. Borders that collide only repeat sooner.
+const SLOTS_PER_CORRIDOR: usize = 8;
 
 /// What stays the same from round to round.
 pub(super) struct Separator {
-    faces: Faces,
+    pub(super) faces: Faces,
     /// The faces, largest first. Each is left out once searched from, so large ones are met seldom.
     sources: Vec<u32>,
     /// The corridors of some walk. A border parts the start from the door if it has an odd number.
     on_route: Vec<bool>,
+    /// By a border's hash, how often it has given subtour rows.
+    repeats: Vec<u8>,
 }
 
 impl Separator {
@@ -34,11 +47,16 @@ impl Separator {
         sources.extend(0..faces.count() as u32);
         budget.spend(sources.len())?;
         sources.sort_unstable_by_key(|&face| (Reverse(faces.around(face).len()), face));
-        Ok(Self { faces, sources, on_route: some_route(skeleton, budget)? })
+        Ok(Self {
+            faces,
+            sources,
+            on_route: some_route(skeleton, budget)?,
+            repeats: budget.table(SLOTS_PER_CORRIDOR * skeleton.corridors.len(), 0)?,
+        })
     }
 
     pub(super) fn broken_rows(
-        &self,
+        &mut self,
         family: Family,
         skeleton: &Skeleton,
         usage: &[f32],
@@ -47,34 +65,110 @@ impl Separator {
         budget.scope(|budget| {
             let mut search = CycleSearch::new(&self.faces, &self.on_route, family, usage, budget)?;
             let mut flood = Flood::new(skeleton, family, usage, budget)?;
-            let mut rows_at = budget.table(usage.len(), 0_u8)?;
-            let mut rows = Vec::new();
-            let mut keep = |row: Option<Row>, rows_at: &mut [u8], budget: &mut Budget| {
-                if let Some(row) = row.filter(|row| row.breach(usage) >= LEAST_BREACH) {
-                    budget.hold(2 * size_of::<Row>() + 8 * row.terms())?;
-                    for &corridor in row.added.iter().chain(&row.subtracted) {
-                        rows_at[corridor as usize] = rows_at[corridor as usize].saturating_add(1);
-                    }
-                    rows.push(row);
-                }
-                Ok(())
-            };
+            let rows_at = budget.table(usage.len(), 0)?;
+            let mut found =
+                Harvest { skeleton, usage, repeats: &mut self.repeats, rows_at, rows: Vec::new() };
             if family == Family::OddCut {
-                flood.each_component(budget, |row, budget| keep(row, &mut rows_at, budget))?;
+                flood.each_component(budget, |region, budget| {
+                    found.examine(family, region, budget)
+                })?;
             }
             let mut border = Vec::new();
             for &source in &self.sources {
                 search.run(source, family.heaviest_border() - LEAST_BREACH, budget)?;
                 for closing in search.closings() {
                     let is_whole = search.trace(closing, &mut border, budget)?;
-                    if border.iter().all(|&corridor| rows_at[corridor as usize] < MOST_OVERLAP) {
-                        keep(flood.row_within(&border, is_whole, budget)?, &mut rows_at, budget)?;
+                    if border
+                        .iter()
+                        .all(|&corridor| found.rows_at[corridor as usize] < MOST_OVERLAP)
+                    {
+                        found.examine(
+                            family,
+                            flood.region_within(&border, is_whole, budget)?,
+                            budget,
+                        )?;
                     }
                 }
             }
-            Ok(rows)
+            Ok(found.rows)
         })
     }
+}
+
+/// The broken rows of one round.
+struct Harvest<'a> {
+    skeleton: &'a Skeleton,
+    usage: &'a [f32],
+    repeats: &'a mut [u8],
+    /// How many regions with a broken row each corridor borders.
+    rows_at: Vec<u8>,
+    rows: Vec<Row>,
+}
+
+impl Harvest<'_> {
+    fn examine(&mut self, family: Family, region: Option<Region>, budget: &mut Budget) -> Run<()> {
+        let Some(mut region) = region else { return Ok(()) };
+        let before = self.rows.len();
+        match family {
+            Family::Subtour if region.terminals > 0 => {}
+            Family::Subtour => self.take_subtours(&mut region),
+            Family::OddCut => self.take_odd_cut(&region),
+        }
+        if self.rows.len() > before {
+            budget.hold(
+                (self.rows.len() - before) * (2 * size_of::<Row>() + 8 * region.border.len()),
+            )?;
+            for corridor in region.border {
+                self.rows_at[corridor as usize] = self.rows_at[corridor as usize].saturating_add(1);
+            }
+        }
+        Ok(())
+    }
+
+    /// A solution gets round one junction's row by leaving that junction out, so a border that comes
+    /// again gives rows for ever more of its region's.
+    fn take_subtours(&mut self, region: &mut Region) {
+        let junction = |index: u32| &self.skeleton.junctions[index as usize];
+        let crossings: f32 =
+            region.border.iter().map(|&corridor| self.usage[corridor as usize]).sum();
+        let visits = |index: u32| junction(index).sum_of(self.usage);
+        let Some(busiest) = greatest(region.junctions, visits) else { return };
+        let breach = visits(busiest) - crossings;
+        if breach < LEAST_BREACH {
+            return;
+        }
+        region.border.sort_unstable();
+        let slot = FxBuildHasher.hash_one(&region.border) % self.repeats.len() as u64;
+        let repeats = &mut self.repeats[slot as usize];
+        let more = SUBTOUR_GROWTH.saturating_pow(u32::from(*repeats)) - 1;
+        let more = more.min(TERMS_PER_JUNCTION * region.junctions.len() / region.border.len());
+        let more = more.min(MOST_FLOODS * self.skeleton.junctions.len() / region.junctions.len());
+        *repeats = repeats.saturating_add(1);
+        let spread =
+            region.junctions.iter().rev().step_by(region.junctions.len().div_ceil(more.max(1)));
+        let others =
+            spread.copied().filter(|&index| visits(index) - crossings >= breach / 2.0).take(more);
+        let row = |index: u32| Row::subtour(index, junction(index).corridors(), &region.border);
+        self.rows.extend(std::iter::once(busiest).chain(others).map(row));
+    }
+
+    /// Takes each corridor as used or unused, whichever is nearer. If a walk could cross so, the
+    /// most doubtful is taken the other way.
+    fn take_odd_cut(&mut self, region: &Region) {
+        let usage = |corridor: u32| self.usage[corridor as usize];
+        let used = region.border.iter().filter(|&&corridor| usage(corridor) > 0.5).count();
+        let most_doubtful = greatest(&region.border, |corridor| -(usage(corridor) - 0.5).abs());
+        let flipped = most_doubtful.filter(|_| (used + region.terminals).is_multiple_of(2));
+        let is_used = |&corridor: &u32| (usage(corridor) > 0.5) != (flipped == Some(corridor));
+        let (used, unused) = region.border.iter().copied().partition(is_used);
+        let row = Row::odd_cut(region.junctions[0], used, unused);
+        self.rows.extend((row.breach(self.usage) >= LEAST_BREACH).then_some(row));
+    }
+}
+
+fn greatest(items: &[u32], value: impl Fn(u32) -> f32) -> Option<u32> {
+    let valued = items.iter().map(|&item| (value(item), item));
+    valued.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, item)| item)
 }
 
 /// For each corridor, whether a breadth-first search's way from the start to the door has it.

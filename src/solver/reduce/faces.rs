@@ -12,13 +12,13 @@ const CLOCKWISE: [u8; 4] = [0, 2, 3, 1];
 
 /// A step from one face to the next, over a corridor.
 #[derive(Clone, Copy)]
-pub(in crate::solver) struct Crossing {
+pub(in crate::solver) struct DualEdge {
     pub(in crate::solver) corridor: u32,
     pub(in crate::solver) face: u32,
 }
 
 pub(in crate::solver) struct Faces {
-    crossings: Vec<Crossing>,
+    crossings: Vec<DualEdge>,
     /// Where each face's crossings begin, and the last one's end.
     starts: Vec<u32>,
 }
@@ -46,7 +46,7 @@ impl Faces {
             }
             faces.starts.push(darts as u32);
             let crossing =
-                |dart: u32| Crossing { corridor: dart / 2, face: face_of[dart as usize ^ 1] };
+                |dart: u32| DualEdge { corridor: dart / 2, face: face_of[dart as usize ^ 1] };
             faces.crossings.extend(order.into_iter().map(crossing));
             Ok(faces)
         })
@@ -57,7 +57,7 @@ impl Faces {
     }
 
     #[inline]
-    pub(in crate::solver) fn around(&self, face: u32) -> &[Crossing] {
+    pub(in crate::solver) fn around(&self, face: u32) -> &[DualEdge] {
         &self.crossings
             [self.starts[face as usize] as usize..self.starts[face as usize + 1] as usize]
     }

@@ -15,6 +15,11 @@ pub(in crate::solver) struct Corridor {
 }
 
 impl Corridor {
+    /// The side on which it leaves one of its ends.
+    pub(in crate::solver) fn side_at(&self, end: u32) -> Side {
+        self.sides[usize::from(end == self.ends[1])]
+    }
+
     /// The end that is not `junction`.
     #[inline]
     pub(in crate::solver) fn beyond(&self, junction: u32) -> u32 {
@@ -31,6 +36,11 @@ pub(in crate::solver) struct Junction {
 impl Junction {
     pub(in crate::solver) fn corridors(&self) -> &[u32] {
         &self.corridors[..usize::from(self.degree)]
+    }
+
+    /// The sum over its corridors of a table with an entry for each corridor.
+    pub(in crate::solver) fn sum_of(&self, table: &[f32]) -> f32 {
+        self.corridors().iter().map(|&corridor| table[corridor as usize]).sum()
     }
 }
 
@@ -84,6 +94,28 @@ impl Skeleton {
     /// The steps of these corridors together.
     pub(in crate::solver) fn steps(&self, corridors: &[u32]) -> usize {
         corridors.iter().map(|&index| self.corridors[index as usize].steps as usize).sum()
+    }
+
+    /// The corridors that a walk takes.
+    pub(in crate::solver) fn corridors_of(
+        &self,
+        graph: &Graph,
+        mut path: &[Cell],
+        budget: &mut Budget,
+    ) -> Run<Vec<u32>> {
+        let (mut corridors, mut junction) = (budget.list(self.junctions.len())?, self.terminals[0]);
+        while let &[cell, next, ..] = path {
+            budget.spend(corridors.len() % 2)?;
+            let side = graph.side_towards(cell, next);
+            let leaves_so =
+                |&&index: &&u32| self.corridors[index as usize].side_at(junction) == side;
+            let index = self.junctions[junction as usize].corridors().iter().find(leaves_so);
+            let index = *index.expect("a corridor leaves on each side");
+            corridors.push(index);
+            let corridor = &self.corridors[index as usize];
+            (junction, path) = (corridor.beyond(junction), &path[corridor.steps as usize..]);
+        }
+        Ok(corridors)
     }
 
     /// The walk that these corridors make up.

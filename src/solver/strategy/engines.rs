@@ -18,7 +18,7 @@ const BUILDER_SHARE: u64 = 16;
 const RESIDUES_SHARE: u64 = 16;
 const FLOW_SHARE: u64 = 8;
 const TABLES_SHARE: u64 = 16;
-const BRANCH_AND_CUT_SHARE: u64 = 12;
+const BRANCH_AND_CUT_SHARE: u64 = 24;
 const DFS_SHARE: u64 = 1;
 
 /// The engines that suit the problem.
