@@ -3,16 +3,16 @@
 use crate::maze::{Maze, Move};
 
 /// A set of cells.
-pub(super) type Cells = u64;
+pub(super) type CellSet = u64;
 
 /// The shape of one maze: how its sets of cells shift.
 #[derive(Clone, Copy)]
 pub(super) struct Board {
     columns: u32,
-    not_first_column: Cells,
-    not_last_column: Cells,
+    not_first_column: CellSet,
+    not_last_column: CellSet,
     /// The cells of the top left corner's checkerboard colour.
-    pub(super) black: Cells,
+    pub(super) black: CellSet,
 }
 
 impl Board {
@@ -34,13 +34,13 @@ impl Board {
         board
     }
 
-    pub(super) fn cell(self, (row, column): (usize, usize)) -> Cells {
+    pub(super) fn cell(self, (row, column): (usize, usize)) -> CellSet {
         1 << (row * self.columns as usize + column)
     }
 
     /// Every cell moved one step, in the order of [`Move::ALL`]. Bits past the maze may be set.
     #[inline(always)]
-    pub(super) fn shifts(self, cells: Cells) -> [Cells; 4] {
+    pub(super) fn shifts(self, cells: CellSet) -> [CellSet; 4] {
         [
             cells >> self.columns,
             cells << self.columns,
@@ -51,14 +51,14 @@ impl Board {
 
     /// The cells next to any of `cells`.
     #[inline(always)]
-    pub(super) fn around(self, cells: Cells) -> Cells {
+    pub(super) fn around(self, cells: CellSet) -> CellSet {
         let [up, down, left, right] = self.shifts(cells);
         (up | down) | (left | right)
     }
 
     /// The cells next to at least two, and to at least three, of `cells`.
     #[inline(always)]
-    pub(super) fn around_several(self, cells: Cells) -> [Cells; 2] {
+    pub(super) fn around_several(self, cells: CellSet) -> [CellSet; 2] {
         let [up, down, left, right] = self.shifts(cells);
         let (upright_any, upright_both) = (up | down, up & down);
         let (level_any, level_both) = (left | right, left & right);
@@ -69,7 +69,7 @@ impl Board {
     }
 
     /// The move between two neighbouring cells.
-    pub(super) fn step(self, from: Cells, to: Cells) -> Move {
+    pub(super) fn step(self, from: CellSet, to: CellSet) -> Move {
         let [up, down, left, _] = self.shifts(from);
         Move::ALL[usize::from(to != up)
             + usize::from(to & (up | down) == 0)
@@ -89,7 +89,7 @@ static BY_WIDTH: [Board; 63] = {
 
 /// Each cell of a set alone, lowest first.
 #[inline(always)]
-pub(super) fn each(mut cells: Cells) -> impl Iterator<Item = Cells> {
+pub(super) fn each(mut cells: CellSet) -> impl Iterator<Item = CellSet> {
     std::iter::from_fn(move || {
         let lowest = cells & cells.wrapping_neg();
         cells ^= lowest;

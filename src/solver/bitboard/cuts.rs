@@ -1,6 +1,6 @@
 //! The cuts made at each node of the bitboard search.
 
-use super::board::{Board, Cells};
+use super::board::{Board, CellSet};
 use crate::solver::Reason;
 
 /// The part of `floor` that a walk of `left` steps, at least 2, between the two ends could use,
@@ -8,10 +8,10 @@ use crate::solver::Reason;
 #[inline(always)]
 pub(super) fn usable_cells(
     board: Board,
-    ends: [Cells; 2],
-    floor: Cells,
+    ends: [CellSet; 2],
+    floor: CellSet,
     left: u32,
-) -> Result<Cells, Reason> {
+) -> Result<CellSet, Reason> {
     // A walk enters a cell from one neighbour and leaves to another, so a dead end is of no use.
     let mut open = floor;
     loop {

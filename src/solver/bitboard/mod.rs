@@ -6,7 +6,7 @@ mod board;
 mod cuts;
 mod memory;
 
-use board::{Board, Cells, each};
+use board::{Board, CellSet, each};
 use cuts::usable_cells;
 pub(super) use memory::Failures;
 
@@ -45,11 +45,11 @@ struct Search<'a, 'b> {
     failures: &'a mut Failures,
     budget: &'a mut Budget<'b>,
     /// The walk's cells, filled in from both ends.
-    trail: [Cells; 64],
+    trail: [CellSet; 64],
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self, ends: [Cells; 2], floor: Cells, target: Target) -> Run<Decision> {
+    fn run(&mut self, ends: [CellSet; 2], floor: CellSet, target: Target) -> Run<Decision> {
         let mut reason = None;
         for steps in target.up_to(floor.count_ones() as usize + 1) {
             let Err(refuted) = self.join(ends, floor, 0, steps as u32)? else {
@@ -65,8 +65,8 @@ impl Search<'_, '_> {
     /// number `at`. The recursion is at most 63 deep.
     fn join(
         &mut self,
-        ends: [Cells; 2],
-        floor: Cells,
+        ends: [CellSet; 2],
+        floor: CellSet,
         at: usize,
         left: u32,
     ) -> Run<Result<(), Reason>> {

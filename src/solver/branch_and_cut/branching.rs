@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::program::Program;
+use super::program::LinearProgram;
 use crate::solver::budget::{Budget, Run};
 use crate::solver::reduce::skeleton::Skeleton;
 
@@ -19,7 +19,7 @@ const SPARSENESS: usize = 20;
 /// Up to `most` free corridors that are partly used, the most promising first.
 pub(super) fn candidates(
     skeleton: &Skeleton,
-    program: &Program,
+    program: &LinearProgram,
     most: usize,
     rng: &mut Rng,
     budget: &mut Budget,

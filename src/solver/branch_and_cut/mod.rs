@@ -13,7 +13,7 @@ mod separation;
 mod tree;
 
 use fastrand::Rng;
-use program::Program;
+use program::LinearProgram;
 use row::Family;
 use separation::Separator;
 use tree::SearchTree;
@@ -42,7 +42,7 @@ const CONVERGED_SHARE: f64 = 0.3;
 const MOST_BRANCH_ROUNDS: usize = 6;
 
 pub(super) struct BranchAndCut {
-    program: Program,
+    program: LinearProgram,
     separator: Separator,
     tree: SearchTree,
     branch: BranchWork,
@@ -66,7 +66,7 @@ struct BranchWork {
 impl BranchAndCut {
     pub(super) fn new(skeleton: &Skeleton, keeps_log: bool, budget: &mut Budget) -> Run<Self> {
         Ok(Self {
-            program: Program::new(skeleton, budget)?,
+            program: LinearProgram::new(skeleton, budget)?,
             separator: Separator::new(skeleton, budget)?,
             tree: SearchTree::new(skeleton.corridors.len(), keeps_log, budget)?,
             branch: BranchWork::default(),

@@ -1,7 +1,7 @@
 //! A linear program over the corridors, solved roughly in floating point and bounded in integers.
 //!
 //! No proof rests on floating point: any multipliers of zero or more give a true bound, and
-//! [`Program::bound`] works that out exactly.
+//! [`LinearProgram::bound`] works that out exactly.
 
 use std::hash::BuildHasher;
 
@@ -65,7 +65,7 @@ impl DualBound {
     }
 }
 
-pub(super) struct Program {
+pub(super) struct LinearProgram {
     incidence: Incidence,
     mean_steps: f32,
     iterate: Iterate,
@@ -76,7 +76,7 @@ pub(super) struct Program {
     fingerprints: FxHashSet<u64>,
 }
 
-impl Program {
+impl LinearProgram {
     pub(super) fn new(skeleton: &Skeleton, budget: &mut Budget) -> Run<Self> {
         let count = skeleton.corridors.len();
         let steps: f32 = skeleton.corridors.iter().map(|corridor| corridor.steps as f32).sum();
@@ -217,7 +217,7 @@ impl Program {
         Ok(Relaxation { usage, losses, tolls, mean_steps: self.mean_steps })
     }
 
-    /// Logs the multipliers that [`Program::bound`] uses.
+    /// Logs the multipliers that [`LinearProgram::bound`] uses.
     pub(super) fn write_leaf(&self, log: &mut TreeLog, budget: &mut Budget) {
         let degrees = self.iterate.tolls.iter().map(|&toll| scaled(toll) as u64);
         let multipliers = self.iterate.multipliers.iter().map(|&each| scaled(each) as u64);

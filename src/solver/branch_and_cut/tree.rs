@@ -1,6 +1,6 @@
 //! The corridors that are fixed on the way to the present branch, and the proof so far.
 
-use super::program::{DualBound, Program, SCALE};
+use super::program::{DualBound, LinearProgram, SCALE};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::certify::{LeftOut, TreeLog};
 use crate::verify::certificate::Argument;
@@ -40,7 +40,7 @@ impl SearchTree {
     }
 
     /// `corridor` must be free.
-    pub(super) fn choose(&mut self, corridor: u32, used: bool, program: &mut Program) {
+    pub(super) fn choose(&mut self, corridor: u32, used: bool, program: &mut LinearProgram) {
         program.fix(corridor, Some(used));
         self.choices.push(Choice { corridor, used, is_forced: false, place: self.log.end() });
     }
@@ -50,7 +50,7 @@ impl SearchTree {
         &mut self,
         mut bound: DualBound,
         aim: usize,
-        program: &mut Program,
+        program: &mut LinearProgram,
         budget: &mut Budget,
     ) -> bool {
         self.refuted_above = self.refuted_above.max(aim - 1);
@@ -77,7 +77,7 @@ impl SearchTree {
     }
 
     /// Undoes every choice that is not proved.
-    pub(super) fn return_to_root(&mut self, program: &mut Program, budget: &mut Budget) {
+    pub(super) fn return_to_root(&mut self, program: &mut LinearProgram, budget: &mut Budget) {
         let proved = self.choices.iter().take_while(|choice| choice.is_forced).count();
         while self.choices.len() > proved {
             self.undo(program, budget);
@@ -87,7 +87,7 @@ impl SearchTree {
     /// The argument for the last [`SearchTree::most_steps`], or for the exhausted tree.
     pub(super) fn argument(
         &mut self,
-        program: &Program,
+        program: &LinearProgram,
         budget: &mut Budget,
     ) -> Result<Argument, LeftOut> {
         let end = self.log.end();
@@ -99,7 +99,7 @@ impl SearchTree {
         argument
     }
 
-    fn undo(&mut self, program: &mut Program, budget: &mut Budget) {
+    fn undo(&mut self, program: &mut LinearProgram, budget: &mut Budget) {
         if let Some(choice) = self.choices.pop() {
             program.fix(choice.corridor, None);
             self.log.truncate(choice.place, budget);

@@ -13,7 +13,7 @@ mod state;
 mod tables;
 
 pub(super) use plan::{Assessment, Plan};
-use scores::{Best, Scores, Spectrum};
+use scores::{Best, ScoreSet, Spectrum};
 use tables::Tables;
 
 use super::budget::{Budget, Run};

@@ -1,6 +1,6 @@
 //! Finds the pairs of states, one from each of two tables, that fit together.
 
-use super::state::{Key, Seam, State};
+use super::state::{Key, Seam, SeamState};
 use crate::solver::budget::{Budget, Run};
 
 /// Visits each pair of entries that combine, with their joint state. Given `wanted`, it may leave
@@ -45,7 +45,7 @@ pub(super) fn each_pair<S>(
 /// A table's states and their places in it, in buckets by their demands. A counting sort, since it
 /// can stop at any entry.
 struct Index {
-    states: Vec<(State, u32)>,
+    states: Vec<(SeamState, u32)>,
     /// Where each bucket begins, and the last ends.
     starts: Vec<u32>,
 }
@@ -54,7 +54,7 @@ impl Index {
     fn new<S>(
         seam: &Seam,
         table: &[(Key, S)],
-        spread: impl Fn(Key) -> Option<State>,
+        spread: impl Fn(Key) -> Option<SeamState>,
         budget: &mut Budget,
     ) -> Run<Self> {
         let mut index = Self { states: Vec::new(), starts: budget.table(2 * table.len() + 1, 0)? };
@@ -69,7 +69,7 @@ impl Index {
             count += *start;
             *start = count;
         }
-        index.states = budget.table(count as usize, (State::default(), 0))?;
+        index.states = budget.table(count as usize, (SeamState::default(), 0))?;
         for (at, (key, _)) in (0..).zip(table) {
             budget.spend(1)?;
             if let Some(state) = spread(*key) {
@@ -82,7 +82,7 @@ impl Index {
     }
 
     /// All the states with these demands, and perhaps others.
-    fn bucket(&self, demands: u32) -> &[(State, u32)] {
+    fn bucket(&self, demands: u32) -> &[(SeamState, u32)] {
         let bucket = self.bucket_of(demands);
         &self.states[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
     }

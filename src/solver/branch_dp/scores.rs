@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-pub(super) trait Scores: Clone {
+pub(super) trait ScoreSet: Clone {
     fn just(score: i32) -> Self;
 
     /// Every sum of a score of each, keeping the `window` possible ones from the best down.
@@ -18,7 +18,7 @@ pub(super) trait Scores: Clone {
 
     fn contains(&self, score: i32) -> bool;
 
-    /// The nodes that [`Scores::plus`] takes beyond one.
+    /// The nodes that [`ScoreSet::plus`] takes beyond one.
     fn work(&self, other: &Self) -> usize;
 
     /// The most memory that one takes on the heap.
@@ -29,7 +29,7 @@ pub(super) trait Scores: Clone {
 #[derive(Clone, Copy)]
 pub(super) struct Best(i32);
 
-impl Scores for Best {
+impl ScoreSet for Best {
     fn just(score: i32) -> Self {
         Self(score)
     }
@@ -93,7 +93,7 @@ impl Spectrum {
     }
 }
 
-impl Scores for Spectrum {
+impl ScoreSet for Spectrum {
     fn just(best: i32) -> Self {
         Self { best, count: 1, bits: smallvec![1] }
     }

@@ -25,7 +25,7 @@ const TERMINAL: u8 = 2 * MOST_PORTS as u8;
 
 /// A state spread over the slots of a [`Seam`]. Sets have a bit for each slot.
 #[derive(Clone, Copy, Default)]
-pub(super) struct State {
+pub(super) struct SeamState {
     loose: u32,
     full: u32,
     /// The [`FULL`] codes that this state puts in the joint key.
@@ -34,7 +34,7 @@ pub(super) struct State {
     mates: [u8; 2 * MOST_PORTS],
 }
 
-impl State {
+impl SeamState {
     /// Whether no junction would get more than two edges.
     #[inline]
     pub(super) fn leaves_room_for(&self, other: &Self) -> bool {
@@ -77,8 +77,8 @@ impl Seam {
     }
 
     #[inline]
-    pub(super) fn spread(&self, half: usize, mut key: Key) -> State {
-        let mut state = State::default();
+    pub(super) fn spread(&self, half: usize, mut key: Key) -> SeamState {
+        let mut state = SeamState::default();
         let mut first_ends = [TERMINAL; 16];
         while key != 0 {
             let port = key.trailing_zeros() as usize / 4;
@@ -103,12 +103,12 @@ impl Seam {
 
     /// The loose ends that the other half must take up, since no later part can.
     #[inline]
-    pub(super) fn demands(&self, state: &State) -> u32 {
+    pub(super) fn demands(&self, state: &SeamState) -> u32 {
         state.loose & self.closing
     }
 
     /// A quick test that a state fails only if it is no half of `joint`.
-    pub(super) fn could_give(&self, state: &State, half: usize, joint: Key) -> bool {
+    pub(super) fn could_give(&self, state: &SeamState, half: usize, joint: Key) -> bool {
         let slots = self.slots[half][..self.widths[half]].iter();
         slots.filter(|&slot| self.shared >> slot & 1 == 0).all(|&slot| {
             let code = |key: Key| key >> self.shifts[usize::from(slot)] & 15;
@@ -123,7 +123,7 @@ impl Seam {
     /// The joint state of two that have the same demands and leave room for each other.
     /// `None` if they close a loop, or finish the walk while fragments are left over.
     #[inline]
-    pub(super) fn combine(&self, halves: [&State; 2]) -> Option<Key> {
+    pub(super) fn combine(&self, halves: [&SeamState; 2]) -> Option<Key> {
         let joined = halves[0].loose & halves[1].loose;
         let loose = halves[0].loose ^ halves[1].loose;
         let mut unvisited = u64::from(joined);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::arena::TableArena;
 use super::pairs::each_pair;
 use super::plan::Plan;
-use super::scores::Scores;
+use super::scores::ScoreSet;
 use super::state::{Key, Seam, TIE, UNUSED_CORRIDOR, USED_CORRIDOR};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::reduce::skeleton::Skeleton;
@@ -21,7 +21,7 @@ pub(super) struct Tables<'a, S> {
     window: usize,
 }
 
-impl<'a, S: Scores> Tables<'a, S> {
+impl<'a, S: ScoreSet> Tables<'a, S> {
     /// A corridor scores `sign` times its steps.
     pub(super) fn fill(
         skeleton: &Skeleton,

@@ -2,11 +2,11 @@
 //!
 //! Writing spends no nodes, so the engines take the same turns with and without it.
 
-mod allowance;
+mod size;
 mod tree_log;
 
-pub use allowance::LeftOut;
-use allowance::{Allowance, numbers_in};
+pub use size::LeftOut;
+use size::{SizeAccount, numbers_in};
 pub(super) use tree_log::TreeLog;
 
 use super::budget::Budget;
@@ -17,14 +17,14 @@ use crate::verify::certificate::Argument;
 #[derive(Default)]
 pub(super) struct Transcript {
     arguments: Option<Result<Vec<Argument>, LeftOut>>,
-    allowance: Allowance,
+    size: SizeAccount,
 }
 
 impl Transcript {
     pub(super) fn new(is_wanted: bool) -> Self {
         // The checker stops at the argument that settles the case, so these serve every case.
         let opening = || Ok(vec![Argument::Parity, Argument::Distance, Argument::Blocks]);
-        Self { arguments: is_wanted.then(opening), allowance: Allowance::default() }
+        Self { arguments: is_wanted.then(opening), size: SizeAccount::default() }
     }
 
     pub(super) fn is_kept(&self) -> bool {
@@ -39,13 +39,13 @@ impl Transcript {
     ) {
         let Some(Ok(arguments)) = &mut self.arguments else { return };
         let written = write().and_then(|argument| {
-            self.allowance.take(numbers_in(&argument), budget)?;
+            self.size.take(numbers_in(&argument), budget)?;
             arguments.push(argument);
             Ok(())
         });
         if let Err(cause) = written {
             self.arguments = Some(Err(cause));
-            self.allowance.give_back_all(budget);
+            self.size.give_back_all(budget);
         }
     }
 
@@ -57,7 +57,7 @@ impl Transcript {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.allowance.bytes()
+        self.size.bytes()
     }
 
     pub(super) fn into_certificate(self) -> Option<Result<Certificate, LeftOut>> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::allowance::{Allowance, LeftOut, numbers_in_cut, numbers_in_node};
+use super::size::{LeftOut, SizeAccount, numbers_in_cut, numbers_in_node};
 use crate::solver::budget::Budget;
 use crate::verify::certificate::{Argument, Cut, TreeNode};
 
@@ -10,7 +10,7 @@ use crate::verify::certificate::{Argument, Cut, TreeNode};
 pub(in crate::solver) struct TreeLog {
     /// `None` if no certificate is wanted.
     kept: Option<Result<Tree, LeftOut>>,
-    allowance: Allowance,
+    size: SizeAccount,
 }
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ struct Tree {
 
 impl TreeLog {
     pub(in crate::solver) fn new(is_wanted: bool) -> Self {
-        Self { kept: is_wanted.then(|| Ok(Tree::default())), allowance: Allowance::default() }
+        Self { kept: is_wanted.then(|| Ok(Tree::default())), size: SizeAccount::default() }
     }
 
     /// Where the next node will stand.
@@ -34,7 +34,7 @@ impl TreeLog {
     pub(in crate::solver) fn truncate(&mut self, place: usize, budget: &mut Budget) {
         if let Some(Ok(tree)) = &mut self.kept {
             let numbers = tree.nodes.drain(place..).map(|node| numbers_in_node(&node)).sum();
-            self.allowance.give_back(numbers, budget);
+            self.size.give_back(numbers, budget);
         }
     }
 
@@ -95,13 +95,13 @@ impl TreeLog {
     /// Frees all that the log holds.
     pub(in crate::solver) fn discard(&mut self, budget: &mut Budget) {
         self.kept = None;
-        self.allowance.give_back_all(budget);
+        self.size.give_back_all(budget);
     }
 
     /// Runs `change`, which says how many numbers it added.
     fn write(&mut self, budget: &mut Budget, change: impl FnOnce(&mut Tree) -> usize) {
         if let Some(Ok(tree)) = &mut self.kept
-            && let Err(cause) = self.allowance.take(change(tree), budget)
+            && let Err(cause) = self.size.take(change(tree), budget)
         {
             self.discard(budget);
             self.kept = Some(Err(cause));

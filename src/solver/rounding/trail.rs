@@ -26,7 +26,7 @@ type TrailStage = u32;
 
 /// The cheapest known way to a stage.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct TrailLabel {
     search: u32,
     price: f32,
     before: TrailStage,
@@ -42,7 +42,7 @@ pub(super) struct TrailSearch<'a> {
     pub(super) prices: &'a Prices,
     search: u32,
     limit: f32,
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<TrailLabel>,
     /// Stages by the bits of their prices, which order as the prices do.
     queue: BinaryHeap<Reverse<u64>>,
     trail: Vec<u32>,
@@ -50,8 +50,14 @@ pub(super) struct TrailSearch<'a> {
 
 impl<'a> TrailSearch<'a> {
     pub(super) fn new(prices: &'a Prices, junctions: usize, budget: &mut Budget) -> Run<Self> {
-        let unmet =
-            Arrival { search: 0, price: 0.0, before: NONE, corridor: NONE, depth: 0, jump: NONE };
+        let unmet = TrailLabel {
+            search: 0,
+            price: 0.0,
+            before: NONE,
+            corridor: NONE,
+            depth: 0,
+            jump: NONE,
+        };
         Ok(Self {
             prices,
             search: 0,
@@ -158,7 +164,7 @@ impl<'a> TrailSearch<'a> {
                 (parent.depth + 1, if is_even { near.jump } else { before })
             });
             self.arrivals[stage as usize] =
-                Arrival { search: self.search, price, before, corridor, depth, jump };
+                TrailLabel { search: self.search, price, before, corridor, depth, jump };
             self.queue.push(Reverse(u64::from(price.to_bits()) << 32 | u64::from(stage)));
         }
     }
@@ -169,9 +175,9 @@ impl<'a> TrailSearch<'a> {
         let arrival = |stage: TrailStage| &self.arrivals[stage as usize];
         [Onward::Unchoose, Onward::Choose].into_iter().any(|onward| {
             let (wanted, mut stage) = (3 * junction + onward as u32, last);
-            let Arrival { search, depth, .. } = *arrival(wanted);
+            let TrailLabel { search, depth, .. } = *arrival(wanted);
             while search == self.search && arrival(stage).depth > depth {
-                let Arrival { jump, before, .. } = *arrival(stage);
+                let TrailLabel { jump, before, .. } = *arrival(stage);
                 stage = if arrival(jump).depth >= depth { jump } else { before };
             }
             stage == wanted

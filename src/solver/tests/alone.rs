@@ -1,4 +1,4 @@
-//! Each engine and each bound alone, so that no cheap test hides a dear one's fault.
+//! Each engine and each bound alone, so that no cheap test hides an expensive one's fault.
 
 use fastrand::Rng;
 
@@ -17,7 +17,7 @@ use crate::solver::target::Target;
 use crate::verify::certificate::Extreme;
 
 /// A maze with a walk, cut down to its chain of blocks and nothing more.
-struct Subject {
+struct ReducedMaze {
     maze: Maze,
     graph: Graph,
     skeleton: Skeleton,
@@ -25,7 +25,7 @@ struct Subject {
     by_colours: usize,
 }
 
-impl Subject {
+impl ReducedMaze {
     fn targets(&self) -> impl Iterator<Item = (Case, Target)> {
         questions(&self.maze).filter_map(|(steps, rule)| {
             let case = Case::new(self.maze.clone(), steps as u32, rule).unwrap();
@@ -50,18 +50,21 @@ impl Subject {
 
     fn has_at_least(&self, steps: usize, rng: &mut Rng, budget: &mut Budget) -> Run<bool> {
         let mut search = BranchAndCut::new(&self.skeleton, false, budget)?;
+        let mut best = self.skeleton.corridors_of(&self.graph, &self.shortest, budget)?;
         while search.bound(&self.skeleton, steps, budget)?.is_none_or(|most| most >= steps) {
-            if let Some(corridors) = search.tighten(&self.skeleton, steps, rng, budget)?
-                && self.checked_steps(&corridors, budget)? >= steps
-            {
+            if search.has_solution() {
+                best = search.round(&self.skeleton, &best, rng, budget)?.unwrap_or(best);
+            }
+            if self.checked_steps(&best, budget)? >= steps {
                 return Ok(true);
             }
+            search.tighten(&self.skeleton, rng, budget)?;
         }
         Ok(false)
     }
 
     /// Checks the tables on windows of every kind against `lengths`.
-    fn assert_windows(&self, lengths: &Listing, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
+    fn assert_windows(&self, lengths: &PlainSearch, rng: &mut Rng, budget: &mut Budget) -> Run<()> {
         let ([shortest, longest], plan) = (lengths.span().unwrap(), self.plan(rng, budget)?);
         for slack in [0, 2 * rng.usize(..=(longest - shortest) / 2), longest - shortest] {
             for extreme in [Extreme::Longest, Extreme::Shortest] {
@@ -93,7 +96,7 @@ impl Subject {
 
 fn for_each_subject(
     sketches: impl Iterator<Item = Sketch>,
-    mut test: impl FnMut(&Subject, &mut Rng, &mut Budget) -> Run<()>,
+    mut test: impl FnMut(&ReducedMaze, &mut Rng, &mut Budget) -> Run<()>,
 ) {
     let mut rng = Rng::with_seed(3);
     let mut run = |maze: Maze, budget: &mut Budget| {
@@ -106,7 +109,7 @@ fn for_each_subject(
         shortest_path(&graph, &mut shortest, budget)?;
         let skeleton = Skeleton::of(&graph, budget)?;
         test(
-            &Subject { maze, graph, skeleton, shortest, by_colours: bound.by_colours },
+            &ReducedMaze { maze, graph, skeleton, shortest, by_colours: bound.by_colours },
             &mut rng,
             budget,
         )
@@ -121,7 +124,7 @@ fn for_each_subject(
 fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
     let mut seen_by_flow_alone = 0;
     for_each_subject(listable(4, 900), |subject, _, budget| {
-        let [_, longest] = Listing::of(&subject.maze).span().unwrap();
+        let [_, longest] = PlainSearch::of(&subject.maze).span().unwrap();
         assert!(subject.by_colours >= longest, "\n{}", subject.maze);
         for steps in 1..=subject.by_colours {
             let refuted =
@@ -137,7 +140,7 @@ fn the_count_of_colours_and_the_flow_refute_no_walk_and_the_flow_sees_more() {
 #[test]
 fn the_search_decides_every_length() {
     for_each_subject(listable(5, 300), |subject, _, budget| {
-        let lengths = Listing::of(&subject.maze);
+        let lengths = PlainSearch::of(&subject.maze);
         for (case, target) in subject.targets() {
             let found = search(&subject.graph, target, budget)?;
             assert_eq!(
@@ -154,7 +157,7 @@ fn the_search_decides_every_length() {
 #[test]
 fn the_tables_decide_every_length() {
     for_each_subject(listable(6, 300), |subject, rng, budget| {
-        let lengths = Listing::of(&subject.maze);
+        let lengths = PlainSearch::of(&subject.maze);
         let (span, plan) = (lengths.span().unwrap(), subject.plan(rng, budget)?);
         let longest = branch_dp::longest(&subject.skeleton, &plan, budget)?;
         assert_eq!(subject.checked_steps(&longest, budget)?, span[1], "\n{}", subject.maze);
@@ -162,7 +165,7 @@ fn the_tables_decide_every_length() {
     });
 }
 
-/// Listing here span several words, which no maze small enough for `listable` has.
+/// PlainSearch here span several words, which no maze small enough for `listable` has.
 #[test]
 fn the_tables_find_the_gaps_in_long_corridors() {
     let mut rng = Rng::with_seed(7);
@@ -176,14 +179,14 @@ fn the_tables_find_the_gaps_in_long_corridors() {
             .with_ends((0, columns[1]), (rows[2], columns[2]))
     });
     for_each_subject(stretched, |subject, rng, budget| {
-        subject.assert_windows(&Listing::of(&subject.maze), rng, budget)
+        subject.assert_windows(&PlainSearch::of(&subject.maze), rng, budget)
     });
 }
 
 #[test]
 fn branch_and_cut_tells_for_every_length_whether_a_walk_has_as_many_steps() {
     for_each_subject(listable(8, 150), |subject, rng, budget| {
-        let [shortest, longest] = Listing::of(&subject.maze).span().unwrap();
+        let [shortest, longest] = PlainSearch::of(&subject.maze).span().unwrap();
         for steps in (shortest..=subject.by_colours + 2).step_by(2) {
             assert_eq!(
                 subject.has_at_least(steps, rng, budget)?,
@@ -230,7 +233,7 @@ fn no_technique_alone_is_ever_wrong() {
     for (techniques, least) in least_percent_of_walks {
         let (mut solver, mut walks, mut found) = (Solver::using(techniques), 0, 0);
         for maze in listable(10, 120).map(|sketch| sketch.maze()) {
-            let lengths = Listing::of(&maze);
+            let lengths = PlainSearch::of(&maze);
             for (steps, rule) in questions(&maze) {
                 let expected = lengths.accept(steps, rule);
                 let nodes = if least == 100 { u64::MAX } else { 20_000 };

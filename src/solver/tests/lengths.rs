@@ -9,7 +9,7 @@ use crate::solver::{Completion, LengthRange, Lengths, Wanted};
 const BOTH: [Wanted; 2] = [Wanted::Every, Wanted::Longest];
 
 /// Whatever `lengths` claims is true, and it claims everything if it is complete.
-fn assert_sound(lengths: &Lengths, wanted: Wanted, maze: &Maze, listing: &Listing) {
+fn assert_sound(lengths: &Lengths, wanted: Wanted, maze: &Maze, listing: &PlainSearch) {
     let context = format!("{wanted:?} {lengths:?}\n{maze}");
     let is_complete = lengths.completion() == Completion::Complete;
     for (steps, &expected) in listing.0.iter().enumerate() {
@@ -41,7 +41,7 @@ fn agrees_with_plain_search_whichever_exact_engine_finishes() {
     let choices =
         [T::default(), T::default().without(T::BITBOARD), T::TABLES, building | T::SEARCH];
     for maze in listable(21, 600).map(|sketch| sketch.maze()) {
-        let listing = Listing::of(&maze);
+        let listing = PlainSearch::of(&maze);
         for (techniques, wanted) in choices.into_iter().flat_map(|on| BOTH.map(|it| (on, it))) {
             let lengths = Solver::using(techniques).lengths(&maze, wanted, Limits::default());
             assert_eq!(lengths.completion(), Completion::Complete);
@@ -55,7 +55,7 @@ fn at_either_limit_it_returns_what_it_has_proved() {
     let mut solver = Solver::using(Techniques::default().without(Techniques::BITBOARD));
     let (mut stopped, mut starved) = (0, 0);
     for maze in listable(22, 90).map(|sketch| sketch.maze()) {
-        let listing = Listing::of(&maze);
+        let listing = PlainSearch::of(&maze);
         for (size, wanted) in (0..17).flat_map(|power| BOTH.map(|it| (1 << power, it))) {
             let few_nodes = Limits::default().with_nodes(size as u64);
             for limits in [few_nodes, Limits::default().with_memory(size - 1).with_nodes(1 << 22)] {

@@ -1,10 +1,12 @@
 //! The solver against a plain unpruned search, whole and an engine at a time. All are seeded.
 
 mod alone;
+mod certificates;
 mod lengths;
 mod limits;
 mod mazes;
 mod missed;
+mod residues;
 mod whole;
 
 use super::{Limits, Solver, Techniques, Verdict};
@@ -30,9 +32,9 @@ impl Solver {
 }
 
 /// Every length that a walk has, found by listing the walks.
-struct Listing(Vec<bool>);
+struct PlainSearch(Vec<bool>);
 
-impl Listing {
+impl PlainSearch {
     fn of(maze: &Maze) -> Self {
         fn list(maze: &Maze, walk: &mut Vec<(usize, usize)>, found: &mut [bool]) {
             let (row, column) = walk[walk.len() - 1];

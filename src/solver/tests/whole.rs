@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::mazes::{Sketch, corpus, listable};
 use super::*;
 
-fn assert_agrees(solver: &mut Solver, maze: &Maze, lengths: &Listing) {
+fn assert_agrees(solver: &mut Solver, maze: &Maze, lengths: &PlainSearch) {
     for (steps, rule) in questions(maze) {
         let verdict = solver.decides(maze, steps, rule, u64::MAX);
         assert_eq!(verdict, Some(lengths.accept(steps, rule)), "{steps} {rule:?}\n{maze}");
@@ -16,7 +16,7 @@ fn assert_agrees(solver: &mut Solver, maze: &Maze, lengths: &Listing) {
 fn agrees_with_plain_search_however_the_maze_is_turned() {
     let mut solver = Solver::new();
     for sketch in listable(1, 300) {
-        let lengths = Listing::of(&sketch.maze());
+        let lengths = PlainSearch::of(&sketch.maze());
         let changes = [|same| same, Sketch::rotated, Sketch::mirrored, Sketch::with_ends_swapped];
         for change in changes {
             assert_agrees(&mut solver, &change(sketch.clone()).maze(), &lengths);
@@ -42,7 +42,7 @@ fn agrees_with_plain_search_on_every_maze_of_up_to_16_cells() {
                 });
                 let position = |cell| (cell / columns, cell % columns);
                 let maze = sketch.with_ends(position(start), position(door)).maze();
-                assert_agrees(&mut solver, &maze, &Listing::of(&maze));
+                assert_agrees(&mut solver, &maze, &PlainSearch::of(&maze));
                 mazes += 1;
             }
         }

@@ -26,11 +26,11 @@ pub enum LeftOut {
 
 /// Counts the numbers that are kept, against the limits on a certificate's size and on memory.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(super) struct SizeAccount {
     numbers: usize,
 }
 
-impl Allowance {
+impl SizeAccount {
     pub(super) fn bytes(&self) -> usize {
         self.numbers * BYTES_PER_NUMBER
     }

@@ -1,0 +1,75 @@
+//! The residue argument, alone and in the whole solver, on lattices of pillars.
+
+use fastrand::Rng;
+
+use super::mazes::Sketch;
+use super::*;
+use crate::solver::{Reason, Wanted};
+
+/// Aisles every `period` cells, `blocked` of them walled up, and the ends anywhere on them.
+fn lattice(period: usize, pillars: [usize; 2], blocked: usize, rng: &mut Rng) -> Sketch {
+    let [rows, columns] = pillars.map(|count| count * period + 1);
+    let is_pillar = |row: usize, column: usize| row % period != 0 && column % period != 0;
+    let mut sketch = Sketch::draw(rows, columns, is_pillar);
+    let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    let mut aisles: Vec<_> = cells.filter(|&(row, column)| !is_pillar(row, column)).collect();
+    rng.shuffle(&mut aisles);
+    aisles[2..][..blocked].iter().for_each(|&(row, column)| sketch.0[row][column] = 'X');
+    sketch.with_ends(aisles[0], aisles[1])
+}
+
+#[test]
+fn residues_alone_refute_no_walk_and_most_of_the_gaps() {
+    let (mut solver, mut rng) = (Solver::using(Techniques::RESIDUES), Rng::with_seed(20));
+    let (mut gaps, mut refuted) = (0, 0);
+    for index in 0..240 {
+        let (period, blocked) = (2 + index % 4, rng.usize(..3));
+        let mut sketch = lattice(period, [3, rng.usize(2..=4)], blocked, &mut rng);
+        // A chipped pillar makes corridors that do not keep to the period.
+        if index % 3 == 0 {
+            sketch.0[period + 1][period + 1] = '.';
+        }
+        let maze = sketch.maze();
+        let lengths = PlainSearch::of(&maze);
+        let Some([shortest, longest]) = lengths.span() else { continue };
+        for (steps, rule) in questions(&maze).take_while(|&(steps, _)| steps <= longest) {
+            let verdict = solver.decides(&maze, steps, rule, u64::MAX);
+            assert_ne!(verdict, Some(!lengths.accept(steps, rule)), "{steps} {rule:?}\n{maze}");
+            let is_between = steps > shortest && steps % 2 == shortest % 2;
+            if rule == DoorRule::Exact && is_between && !lengths.accept(steps, rule) {
+                gaps += 1;
+                refuted += usize::from(verdict.is_some());
+            }
+        }
+    }
+    assert!(gaps > 1000 && 2 * refuted > gaps, "{refuted} of {gaps}");
+}
+
+#[test]
+fn a_wide_lattice_is_decided_up_to_nine_tenths_of_its_longest_walk() {
+    let (mut solver, mut rng) = (Solver::new(), Rng::with_seed(21));
+    for period in 2..=5 {
+        let maze = lattice(period, [20, 20], 4, &mut rng).maze();
+        let known = solver.lengths(&maze, Wanted::Longest, Limits::default().with_nodes(1_000_000));
+        let most = known.bound().unwrap() * 9 / 10;
+        let near_shortest = (known.shortest().unwrap()..).step_by(2).take(15);
+        for steps in near_shortest.chain((1..most).step_by(most / 20 | 1)).chain(most - 10..=most) {
+            let verdict = solver.decides(&maze, steps, DoorRule::Exact, 10_000_000);
+            assert!(verdict.is_some(), "{steps}\n{maze}");
+        }
+    }
+}
+
+#[test]
+fn every_walk_between_the_corners_of_a_lattice_of_single_pillars_is_a_multiple_of_four() {
+    let pillars = Sketch::draw(21, 21, |row, column| row % 2 == 1 && column % 2 == 1);
+    let maze = pillars.with_ends((0, 0), (20, 20)).maze();
+    let verdict = |steps, rule| {
+        let case = Case::new(maze.clone(), steps, rule).unwrap();
+        Solver::new().solve(&case, Limits::default().with_verification(true)).verdict
+    };
+    assert_eq!(verdict(202, DoorRule::Exact), Verdict::No(Reason::Residue));
+    assert!(matches!(verdict(102, DoorRule::Periodic), Verdict::Yes(walk) if walk.steps() == 204));
+    // 126 has the wrong remainder, and 252 is past the longest walk of 240.
+    assert_eq!(verdict(126, DoorRule::Periodic), Verdict::No(Reason::Combined));
+}
