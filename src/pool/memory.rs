@@ -117,8 +117,8 @@ impl MemoryBudget {
         let is_alone = state.reserved <= headroom;
         let is_granted = match need.bytes {
             0 => true,
-            ..=ALWAYS_GRANTED if quota.is_empty() => true,
-            ..=SMALL => is_alone || need.bytes <= free && (quota.is_empty() || callers < free),
+            bytes if bytes <= ALWAYS_GRANTED && quota.is_empty() => true,
+            1..=SMALL => is_alone || need.bytes <= free && (quota.is_empty() || callers < free),
             _ if callers > 0 && state.line.is_some_and(|line| callers >= line) => false,
             // A caller takes more only while it holds less than is free, so that those that stall
             // leave some for the rest.
