@@ -70,6 +70,6 @@ fn every_walk_between_the_corners_of_a_lattice_of_single_pillars_is_a_multiple_o
     };
     assert_eq!(verdict(202, DoorRule::Exact), Verdict::No(Reason::Residue));
     assert!(matches!(verdict(102, DoorRule::Periodic), Verdict::Yes(walk) if walk.steps() == 204));
-    // 126 has the wrong remainder, and 252 is past the longest walk of 240.
-    assert_eq!(verdict(126, DoorRule::Periodic), Verdict::No(Reason::Combined));
+    // The shortest walk has 40 steps, and the longest 240.
+    assert_eq!(verdict(126, DoorRule::Periodic), Verdict::No(Reason::Residue));
 }
