@@ -38,8 +38,9 @@ pub(super) fn shortfall(
         picture.is_checkered = true;
         let why = unusable(picture).map(|(_, why)| format!(" ({why})")).unwrap_or_default();
         return format!(
-            "{walk} alternates between {} light cells and {} dark, but {light} light and {dark} dark are usable{why}",
-            needed[0], needed[1]
+            "{walk} alternates colours, so it needs {} and {} dark, but {light} light and {dark} dark are usable{why}",
+            count(needed[0], "light cell"),
+            needed[1]
         );
     }
 
@@ -53,8 +54,9 @@ pub(super) fn shortfall(
             format!("row {}, column {} ({colour})", row + 1, column + 1)
         });
         details.push(format!(
-            "After {entry} and up to {exit} lie {light} light cells and {dark} dark, of which a walk can take at most {}.",
-            block.most_steps()
+            "From {entry} to {exit} it has at most {} steps, since it can step on only {} and {dark} dark.",
+            block.most_steps(),
+            count(light, "light cell")
         ));
     }
     if let Some(more) = wasteful.len().checked_sub(MOST_BLOCKS_TOLD).filter(|&more| more > 0) {

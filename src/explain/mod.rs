@@ -6,10 +6,12 @@ mod lengths;
 mod narrator;
 mod picture;
 mod reach;
+#[cfg(feature = "cli")]
 mod svg;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub(crate) use narrator::Explanation;
+#[cfg(feature = "cli")]
 pub(crate) use picture::Picture;

@@ -70,7 +70,7 @@ impl Picture {
     }
 
     fn legend(&self) -> Vec<(&'static str, &'static str)> {
-        let colours = [(LIGHT, "light, as S is"), (DARK, "dark")];
+        let colours = [(LIGHT, "light, as S is"), (DARK, "dark"), (WALL, "wall")];
         let marks = Mark::LEGEND.into_iter().filter(|entry| self.marked(entry.0) > 0);
         let marks = marks.map(|(mark, _, meaning)| (fill(mark), meaning));
         colours.into_iter().filter(|_| self.is_checkered).chain(marks).collect()

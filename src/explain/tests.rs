@@ -1,7 +1,7 @@
 //! The words and pictures of each kind of argument.
 
-use super::{Explanation, Picture};
-use crate::maze::{Case, DoorRule, Maze, Move};
+use super::Explanation;
+use crate::maze::{Case, DoorRule, Maze};
 use crate::verify::certificate::{Argument, Certificate};
 
 fn explain_by(rows: &str, steps: u32, rule: DoorRule, last: Argument) -> Explanation {
@@ -60,7 +60,7 @@ fn too_few_cells_says_which_are_lost() {
 fn colours_are_counted() {
     assert_told(
         explain(".S. ... .D.", 8),
-        "a walk of 8 steps alternates between 5 light cells and 4 dark, but 4 light and 5 dark are usable",
+        "a walk of 8 steps alternates colours, so it needs 5 light cells and 4 dark, but 4 light and 5 dark are usable",
         &["* S *", "o * o", "* D *", "(o light, as S is   * dark)"],
     );
 }
@@ -70,7 +70,7 @@ fn colours_are_counted_between_bottlenecks() {
     let told = explain("...XX... S......D ...XX...", 17);
     assert_eq!(
         told.details[0],
-        "After row 2, column 1 (light) and up to row 2, column 3 (light) lie 3 light cells and 5 dark, of which a walk can take at most 6."
+        "From row 2, column 1 (light) to row 2, column 3 (light) it has at most 6 steps, since it can step on only 3 light cells and 5 dark."
     );
     assert_eq!(told.details.len(), 2);
     assert!(told.line().ends_with("at least 4 of the 20 usable cells and has at most 15 steps"));
@@ -111,7 +111,11 @@ fn a_false_certificate_is_not_explained() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn svg_has_the_walls_the_walk_and_its_caption_as_text() {
+    use super::Picture;
+    use crate::maze::Move;
+
     let maze = Maze::from_rows(&["SXXD", "...."]).unwrap();
     let walk = [Move::Down, Move::Right, Move::Right, Move::Right, Move::Up].into_iter().collect();
     let svg = Picture::of_walk(&maze, &walk).svg("a <b> & c").to_string();

@@ -62,3 +62,33 @@ fn check(answered: &mut Answered, limits: CheckLimits) {
     };
     answered.certificate = None;
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::maze::{Case, DoorRule, Maze, Move};
+    use crate::solver::Reason;
+    use crate::verify::certificate::{Argument, Certificate};
+
+    fn checked(steps: u32, verdict: Verdict, arguments: &[Argument]) -> Result<Verdict, String> {
+        let case = Case::new(Maze::from_rows(&["S.D"]).unwrap(), steps, DoorRule::Exact).unwrap();
+        let certificate = (!arguments.is_empty()).then(|| Ok(Certificate::new(arguments.into())));
+        let (usage, engines) = Default::default();
+        let mut answered = Answered { case, verdict: Ok(verdict), certificate, usage, engines };
+        check(&mut answered, CheckLimits { time: Duration::MAX, memory: 1 << 20 });
+        answered.verdict
+    }
+
+    #[test]
+    fn a_daemon_is_not_believed_without_a_proof() {
+        let no = || Verdict::No(Reason::Parity);
+        let yes = || Verdict::Yes([Move::Right; 2].into_iter().collect());
+        assert_eq!(checked(3, no(), &[Argument::Parity]), Ok(no()));
+        assert_eq!(checked(2, yes(), &[]), Ok(yes()));
+        assert!(checked(2, no(), &[Argument::Parity]).unwrap_err().contains("was refused"));
+        assert!(checked(3, no(), &[]).unwrap_err().contains("no certificate"));
+        assert!(checked(4, yes(), &[]).unwrap_err().contains("walk was refused"));
+    }
+}
