@@ -1,9 +1,11 @@
 //! What the solver says of a whole maze: the lengths that its walks can have.
 
+mod range;
 mod set;
 mod sums;
 mod witness;
 
+pub use range::LengthRange;
 pub(super) use set::LengthSet;
 pub(super) use witness::Witness;
 
@@ -31,22 +33,6 @@ pub enum Completion {
     Stopped,
     /// No engine can do the rest within the memory limit.
     OutOfMemory,
-}
-
-/// The lengths `from`, `from + 2`, … `to`. All walks through one maze have the same parity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LengthRange {
-    /// The first length.
-    pub from: usize,
-    /// The last length.
-    pub to: usize,
-}
-
-impl LengthRange {
-    /// The lengths, shortest first.
-    pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
-        (self.from..self.to + 1).step_by(2)
-    }
 }
 
 /// How far the work on a maze has come.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::LengthRange;
+use super::range::LengthRange;
 use crate::solver::budget::{Budget, Run};
 
 #[derive(Default)]

@@ -3,9 +3,9 @@
 //! is cut down to each open length below the champion's.
 
 use super::Problem;
-use super::candidate::{Candidate, ROUND_PASSES};
 use super::findings::Goal;
 use super::turns::{Engine, Step};
+use super::working_walk::{ROUND_PASSES, WorkingWalk};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::{Techniques, construct};
@@ -15,6 +15,10 @@ use crate::solver::{Techniques, construct};
 const OUTLINE_CREDIT: usize = 100;
 /// The first outline gets up to this many passes, and each later one as many more.
 const OUTLINE_PASSES: u64 = 12;
+/// One challenger in this many begins with the shortest walk, where an outline might mislead.
+const PLAIN_START_EVERY: usize = 3;
+/// The filler's local search for one length gets this many passes more at each descent.
+const FILL_PASSES: u64 = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum BuilderTask {
@@ -30,14 +34,14 @@ enum BuilderTask {
 #[derive(Default)]
 pub(super) struct Builder {
     task: BuilderTask,
-    champion: Candidate,
+    champion: WorkingWalk,
     /// The cells of the best walk when the champion last took note of it.
     best_seen: usize,
-    challenger: Candidate,
+    challenger: WorkingWalk,
     /// The length that the challenger aims at, while it is under way.
     challenge: Option<usize>,
     challengers: usize,
-    filler: Candidate,
+    filler: WorkingWalk,
     /// The filler has tried the open lengths from here up.
     filled_down_to: usize,
     /// The most steps that it passes over after a failure.
@@ -84,8 +88,8 @@ impl Builder {
                 self.best_seen = problem.best().len();
             }
             (BuilderTask::Challenger, _) if problem.misfit_goal.is_some() => {
-                self.challenge = problem.misfit_goal.take();
                 self.challenger.begin_with(&problem.misfit, problem, budget)?;
+                self.challenge = problem.misfit_goal.take();
                 self.challenge(outline, problem, budget)?;
             }
             (BuilderTask::Challenger, _) if self.challenge.is_some() => {
@@ -128,13 +132,10 @@ impl Builder {
                 problem.open().iter().nth(choice).expect("that many lengths are open")
             }
         };
+        let outline = outline.filter(|_| !self.challengers.is_multiple_of(PLAIN_START_EVERY));
+        self.challenger.restart(outline, goal, problem, budget)?;
         self.challenge = Some(goal);
-        self.challenger.restart(
-            outline.filter(|_| !self.challengers.is_multiple_of(3)),
-            goal,
-            problem,
-            budget,
-        )
+        Ok(())
     }
 
     /// Goes on down the open lengths, each from the walk for the last, and longer at each descent.
@@ -150,7 +151,8 @@ impl Builder {
             && !problem.is_settled()
         {
             construct::shorten(&problem.graph, &mut self.filler.path, goal, budget)?;
-            self.filler.search_locally(goal, problem.passes(4 * self.descents), problem, budget)?;
+            let nodes = problem.passes(FILL_PASSES * self.descents);
+            self.filler.search_locally(goal, nodes, problem, budget)?;
             problem.keep(&self.filler.path, budget)?;
             // Lengths that it cannot reach come in runs, so it skips ever more of them.
             self.skip = if problem.open().contains(goal) { 2 * self.skip + 1 } else { 0 };

@@ -1,4 +1,4 @@
-//! Shares a candidate's work among the ways to lengthen a walk, by what each has gained of late.
+//! Shares the work on one walk among the ways to lengthen a walk, by what each has gained of late.
 
 use crate::solver::Techniques;
 

@@ -3,7 +3,6 @@
 
 mod branch_and_cut;
 mod builder;
-mod candidate;
 mod dfs;
 mod engines;
 mod findings;
@@ -15,6 +14,7 @@ mod residues;
 mod short_lengths;
 mod tables;
 mod turns;
+mod working_walk;
 
 use findings::{Findings, Goal};
 pub(super) use lengths::lengths;

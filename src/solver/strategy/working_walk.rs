@@ -11,13 +11,13 @@ use crate::solver::reduce::distance::shortest_path;
 /// The work of one round of local search, and of one search for augmenting paths, in passes.
 pub(super) const ROUND_PASSES: u64 = 8;
 const AUGMENTING_PASSES: u64 = 3;
-/// A candidate has stalled after this many rounds with no gain, if they are a third of its rounds.
+/// A walk has stalled after this many rounds with no gain, if they are a third of its rounds.
 const STALLED_ROUNDS: u32 = 6;
 /// Ears are added again while they gain one part in this many.
 const WORTHWHILE_EARS: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Candidate {
+pub(super) struct WorkingWalk {
     pub(super) path: Path,
     rounds: u32,
     last_gain: u32,
@@ -25,7 +25,7 @@ pub(super) struct Candidate {
     holds_memory: bool,
 }
 
-impl Candidate {
+impl WorkingWalk {
     pub(super) fn has_stalled(&self) -> bool {
         self.rounds - self.last_gain >= STALLED_ROUNDS.max(self.rounds / 3)
     }
