@@ -8,6 +8,8 @@ data:
   tempter.toml: |
     [server]
     drain_timeout = "30s"
+    # Clients then reconnect and look the Service up again, so new pods get work.
+    max_connection_age = "2m"
 
     [pool]
     workers = 2
@@ -77,7 +79,7 @@ spec:
             httpGet: { path: /metrics, port: metrics }
             timeoutSeconds: 5
           lifecycle:
-            # Goes on serving until the Service has stopped sending new connections here.
+            # Goes on serving until the Services have stopped sending new connections here.
             preStop:
               sleep: { seconds: 5 }
           securityContext:
@@ -99,6 +101,18 @@ kind: Service
 metadata:
   name: tempter
 spec:
+  selector:
+    app.kubernetes.io/name: tempter
+  ports:
+    - { name: grpc, port: 50051, targetPort: grpc, appProtocol: kubernetes.io/h2c }
+---
+# Headless: its name gives every ready pod's address, so a client can share out its own calls.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tempter-headless
+spec:
+  clusterIP: None
   selector:
     app.kubernetes.io/name: tempter
   ports:

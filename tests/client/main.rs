@@ -1,4 +1,4 @@
-//! `tempter solve --server` and `tempter status`, against real daemons.
+//! The client library, `tempter solve --server` and `tempter status`, against real daemons.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -6,7 +6,7 @@ mod common;
 mod run;
 
 mod access;
-mod nginx;
+mod library;
 mod resend;
 mod solve;
 mod status;

@@ -26,8 +26,9 @@ fn a_draining_daemon_is_not_serving() {
     wait_for("the drain", || (daemon.page("/readyz").0 == 503).then_some(()));
     let ended = run(&["status", "--server", &daemon.url()], "");
     solve.kill().and_then(|()| solve.wait()).unwrap();
-    ended.assert(1, "not serving");
-    assert!(ended.stdout.starts_with("health: NOT_SERVING\n"), "{ended:?}");
+    // It has closed its port, so that clients move on.
+    ended.assert(1, "Unavailable");
+    assert_eq!(ended.stdout, "");
 }
 
 #[test]

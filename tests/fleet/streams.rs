@@ -1,61 +1,19 @@
-//! Three daemons behind nginx, with the configuration that is shipped.
+//! `solve --server` through a balancer, and through a name with several addresses.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::thread;
 
-use crate::common::{Daemon, Folder, Signal, cases, wait_for};
-use crate::run::{Ended, SAMPLE, run, tempter};
+use tokio::io::copy_bidirectional;
+use tokio::net::{TcpListener, TcpStream};
+
+use crate::common::{Daemon, Folder, Signal, cases};
+use crate::nginx::Nginx;
+use crate::run::{Ended, SAMPLE, feed, run, tempter};
 
 /// Times through `contest-random`, which makes a million cases.
 const PASSES: usize = 100;
 const PASSES_BETWEEN_FAULTS: usize = 7;
-
-struct Nginx {
-    process: Child,
-    address: String,
-    _folder: Folder,
-}
-
-impl Nginx {
-    fn start(daemons: &[Daemon; 3]) -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-        let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/config/nginx.conf");
-        let site = fs::read_to_string(shipped).unwrap();
-        let addresses = [&address].into_iter().chain(daemons.iter().map(|daemon| &daemon.address));
-        // In one pass, since a free port may be one of those that are being replaced.
-        let mut site: Vec<_> = site.split(' ').collect();
-        let places: Vec<_> = (50050..50054)
-            .map(|port| site.iter().position(|&word| word == format!("127.0.0.1:{port}")).unwrap())
-            .collect();
-        places.into_iter().zip(addresses).for_each(|(place, address)| site[place] = address);
-
-        let folder = Folder::new();
-        let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
-        let scratch = scratch.map(|kind| format!("{kind}_temp_path {kind};")).concat();
-        let config = format!(
-            "daemon off; master_process off; pid nginx.pid; events {{}}
-             http {{ access_log off; {scratch}\n{} }}",
-            site.join(" ")
-        );
-        let mut command = Command::new("nginx");
-        command.arg("-p").arg(folder.path("")).args(["-e", "error.log", "-c"]);
-        let process = command.arg(folder.write("nginx.conf", config)).spawn().unwrap();
-        let nginx = Self { process, address, _folder: folder };
-        wait_for("nginx to listen", || TcpStream::connect(&nginx.address).ok());
-        nginx
-    }
-}
-
-impl Drop for Nginx {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
 
 fn three_daemons() -> [Daemon; 3] {
     [(); 3].map(|()| Daemon::start("pool.workers = 1"))
@@ -119,4 +77,29 @@ fn one_file_reaches_every_daemon_and_with_none_left_the_error_is_clear() {
     drop(daemons);
     let ended = run(&["solve", "--server", &nginx.address, "--retry-for", "200ms"], SAMPLE);
     ended.assert(1, "with no answer: Unavailable: no daemon is available");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs libnss-wrapper"]
+async fn every_address_of_a_name_is_used() {
+    let daemons = three_daemons();
+    // A name's addresses share a port, so each daemon gets a relay on an address of its own.
+    let (mut port, mut hosts) = (0, String::new());
+    for (daemon, host) in daemons.iter().zip(["127.0.0.2", "127.0.0.3", "127.0.0.4"]) {
+        let listener = TcpListener::bind((host, port)).await.unwrap();
+        port = listener.local_addr().unwrap().port();
+        hosts += &format!("{host} judges.test\n");
+        let address = daemon.address.clone();
+        tokio::spawn(async move {
+            let (mut near, _) = listener.accept().await.unwrap();
+            copy_bidirectional(&mut near, &mut TcpStream::connect(address).await.unwrap()).await
+        });
+    }
+    let folder = Folder::new();
+    let mut solve = tempter(&["solve", "--jobs", "3", "--server", &format!("judges.test:{port}")]);
+    solve.env("LD_PRELOAD", "libnss_wrapper.so");
+    solve.env("NSS_WRAPPER_HOSTS", folder.write("hosts", hosts));
+    let ended = feed(&mut solve, "1 2 1 SD\n".repeat(30).as_bytes());
+    assert_eq!(ended.success(), "YES\n".repeat(30));
+    daemons.iter().for_each(|daemon| daemon.await_metric("cases_total", 10));
 }

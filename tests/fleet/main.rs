@@ -1,0 +1,23 @@
+//! Stock gRPC clients, nginx and Prometheus against real daemons, with the files in `config/`.
+//!
+//! Most of these need other programs, and run only with `--ignored`. `.ci/run peers` installs those.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../cli/run.rs"]
+#[allow(dead_code, reason = "these tests need only a part")]
+mod run;
+
+mod nginx;
+mod raw;
+mod stock;
+mod tools;
+
+mod certificates;
+mod compression;
+mod examples;
+mod monitoring;
+mod protocol;
+mod reload;
+mod restarts;
+mod streams;

@@ -1,0 +1,40 @@
+//! Runs other programs.
+
+use std::net::TcpListener;
+use std::process::{Child, Command};
+use std::{env, fs};
+
+/// A file of this repository.
+pub(crate) fn shipped(path: &str) -> String {
+    fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// A program that runs in the repository, and knows of no proxy.
+pub(crate) fn program(name: &str) -> Command {
+    let mut command = Command::new(name);
+    let kept = env::vars().filter(|(name, _)| name == "PATH" || name == "NODE_PATH");
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).env_clear().envs(kept);
+    command
+}
+
+#[track_caller]
+pub(crate) fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// For a program that cannot pick a port and say which.
+pub(crate) fn free_address() -> String {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+}
+
+/// Dropping it kills the process.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
