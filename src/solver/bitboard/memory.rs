@@ -2,6 +2,7 @@
 
 use super::board::CellSet;
 
+/// The table has 2 to this many slots, and so fits the first-level cache.
 const SLOT_BITS: u32 = 11;
 
 /// A fixed table in which a new state evicts the old. Keys are whole, so a hit is never false.

@@ -2,6 +2,15 @@
 
 use smallvec::SmallVec;
 
+/// About how many times a port multiplies a table. With a single edge on either side it is only
+/// crossed or not; otherwise it may also be used up. Pairing the crossings adds the rest.
+const STATES_PER_THIN_PORT: f32 = 2.3;
+const STATES_PER_PORT: f32 = 3.4;
+/// The share of two tables' pairs of states that agree at a port that both have.
+const AGREEING_SHARE: f32 = 0.55;
+/// The nodes that a join takes, however small its tables.
+const NODES_PER_JOIN: f32 = 20.0;
+
 /// A junction on a boundary, with how many of its edges lie inside the part and in all.
 /// The start and the door each count one edge more: the tie to the end of the walk.
 #[derive(Clone, Copy)]
@@ -24,10 +33,12 @@ impl Port {
         (self.0 >> 3 & 7) - self.inside()
     }
 
-    /// About how many times this port multiplies a table. With a single edge on either side it is
-    /// only crossed or not; otherwise it may also be used up. Pairing the crossings adds the rest.
     fn states(self) -> f32 {
-        if self.inside() == 1 || self.outside() == 1 { 2.3 } else { 3.4 }
+        if self.inside() == 1 || self.outside() == 1 {
+            STATES_PER_THIN_PORT
+        } else {
+            STATES_PER_PORT
+        }
     }
 }
 
@@ -50,14 +61,14 @@ impl Boundary {
         let mut pairs = self.states * other.states;
         side_by_side(self, other, |port, is_in| {
             if is_in == [true; 2] {
-                pairs *= 0.55;
+                pairs *= AGREEING_SHARE;
             }
             if port.outside() > 0 {
                 joint.states *= port.states();
                 joint.ports.push(port);
             }
         });
-        let cost = 20.0 + pairs + self.states + other.states + joint.states;
+        let cost = NODES_PER_JOIN + pairs + self.states + other.states + joint.states;
         (joint, cost)
     }
 }

@@ -13,10 +13,17 @@ use super::state::MOST_PORTS;
 use crate::solver::budget::{Budget, Run};
 use crate::solver::reduce::skeleton::Skeleton;
 
-/// A first plan this wide is past mending.
+/// A first plan this wide cannot be annealed into a workable one.
 const HOPELESS_WIDTH: usize = 30;
 /// A part, a long boundary now and then, and the planner's lists.
 const BYTES_PER_PART: usize = size_of::<Part>() + 64;
+const NODES_PER_ROTATION: usize = 5;
+/// The annealing's first temperature, which falls to nothing.
+const FIRST_HEAT: f32 = 0.5;
+/// The nearer to 1, the more a rotation may now and then cost.
+const TAIL: f32 = 1.1;
+/// The greedy plan's ranks are raised by up to this share at random, to break ties.
+const RANK_NOISE: f32 = 0.5;
 
 #[derive(Clone)]
 pub(super) struct Part {
@@ -132,16 +139,15 @@ impl Plan {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Run<()> {
-        const NODES_PER_ROTATION: usize = 5;
         let first_join = self.parts.len() / 2 + 1;
         let sweeps = 1 + nodes as usize / (NODES_PER_ROTATION * first_join);
         for sweep in (0..sweeps).rev() {
-            let heat = 0.5 * sweep as f32 / sweeps as f32;
+            let heat = FIRST_HEAT * sweep as f32 / sweeps as f32;
             for part in first_join..self.parts.len() {
                 budget.spend(NODES_PER_ROTATION)?;
                 // A long tail: now and then a rotation may cost a few times more.
                 let luck = rng.f32();
-                self.rotate(part, rng.usize(..4), 1.0 + heat * luck / (1.1 - luck));
+                self.rotate(part, rng.usize(..4), 1.0 + heat * luck / (TAIL - luck));
             }
         }
         Ok(())
@@ -207,7 +213,7 @@ impl Plan {
     fn rank(&self, meeting: &[u32], rng: &mut Rng) -> u32 {
         let nothing = Boundary::default();
         let joint = meeting.iter().fold(nothing, |joint, &part| joint.join(self.boundary(part)).0);
-        (joint.states * (1.0 + rng.f32() / 2.0)).to_bits()
+        (joint.states * (1.0 + RANK_NOISE * rng.f32())).to_bits()
     }
 
     fn add_leaf(&mut self, boundary: Boundary) -> u32 {

@@ -14,6 +14,10 @@ use crate::solver::reduce::skeleton::Skeleton;
 
 /// What finding a state again by its key takes while its table is being filled.
 const INDEX_BYTES: usize = 48;
+/// With more ports than this the index is split into [`SHARDS`] maps, since growing one large map
+/// would take too long to stop in.
+const MOST_UNSHARDED_PORTS: usize = 11;
+const SHARDS: usize = 32;
 
 pub(super) struct Tables<'a, S> {
     plan: &'a Plan,
@@ -85,8 +89,11 @@ impl<'a, S: ScoreSet> Tables<'a, S> {
     fn join(&mut self, part: usize, halves: [u32; 2], budget: &mut Budget) -> Run<()> {
         // The list may have doubled and left its old room behind.
         let passing_bytes = INDEX_BYTES + 3 * size_of::<(Key, S)>();
-        // Growing one large map would take too long to stop in.
-        let shards = if self.plan.parts[part].boundary.ports.len() > 11 { 32 } else { 1 };
+        let shards = if self.plan.parts[part].boundary.ports.len() > MOST_UNSHARDED_PORTS {
+            SHARDS
+        } else {
+            1
+        };
         let mut index = vec![FxHashMap::<Key, u32>::default(); shards];
         let mut table = Vec::<(Key, S)>::new();
         let (seam, tables) = self.halves(halves);
