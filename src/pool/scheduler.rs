@@ -41,7 +41,7 @@ const MOST_DEBT_ASIDE: Duration = Duration::from_millis(20);
 
 /// What a flow would do with a worker.
 #[derive(Clone, Copy)]
-enum Candidate {
+enum NextJob {
     Resume { job: usize },
     Start { queue: usize, is_on_trial: bool },
 }
@@ -137,13 +137,13 @@ impl Scheduler {
             self.backlogs.sort_by_key(|backlog| backlog.flow.virtual_time());
             match self.first_candidate(has_threads) {
                 None => return,
-                Some((_, Candidate::Resume { job })) => {
+                Some((_, NextJob::Resume { job })) => {
                     let job = &mut self.started[job];
                     (job.stage, job.slice, job.is_on_trial) =
                         (Stage::Running, Duration::ZERO, false);
                     job.thread.unpark();
                 }
-                Some((backlog, Candidate::Start { queue, is_on_trial })) => match idle_thread() {
+                Some((backlog, NextJob::Start { queue, is_on_trial })) => match idle_thread() {
                     Some(thread) => self.start(backlog, queue, is_on_trial, thread),
                     None => has_threads = false,
                 },
@@ -189,7 +189,7 @@ impl Scheduler {
         let own = &job.outbox.flow;
         let is_due = |flow: &Flow, candidate| match (flow.priority, own.priority, candidate) {
             (Priority::Live, Priority::Batch, _) => true,
-            (theirs, ours, Candidate::Start { .. }) if theirs == ours => true,
+            (theirs, ours, NextJob::Start { .. }) if theirs == ours => true,
             _ => job.slice >= LONG_SLICE,
         };
         let Some((first, candidate)) = self.first_candidate(true) else { return false };
@@ -205,7 +205,7 @@ impl Scheduler {
     }
 
     /// That of the flow that is furthest behind. The backlogs are in that order.
-    fn first_candidate(&self, may_start: bool) -> Option<(usize, Candidate)> {
+    fn first_candidate(&self, may_start: bool) -> Option<(usize, NextJob)> {
         let mut backlogs = self.backlogs.iter().enumerate();
         backlogs.find_map(|(at, backlog)| Some((at, self.candidate(backlog, may_start, None)?)))
     }
@@ -216,14 +216,14 @@ impl Scheduler {
         backlog: &Backlog,
         may_start: bool,
         except: Option<&Arc<Outbox>>,
-    ) -> Option<Candidate> {
+    ) -> Option<NextJob> {
         let is_wanted = |outbox| !except.is_some_and(|except| Arc::ptr_eq(except, outbox));
         let own = || self.started.iter().enumerate().filter(|it| it.1.outbox.flow == backlog.flow);
         let paused = own().filter_map(|(at, job)| match job.stage {
             Stage::Paused { ticket } if is_wanted(&job.outbox) => Some((ticket, at)),
             _ => None,
         });
-        let resume = paused.min().map(|(ticket, job)| (ticket, Candidate::Resume { job }));
+        let resume = paused.min().map(|(ticket, job)| (ticket, NextJob::Resume { job }));
 
         let is_on_trial = !self.can_pause_more(&backlog.flow);
         let may_start = may_start
@@ -240,7 +240,7 @@ impl Scheduler {
         let queues = backlog.queues.iter().enumerate().take_while(|_| may_start);
         let start = queues
             .filter(|(_, queue)| is_wanted(&queue.outbox) && can_start(queue))
-            .map(|(queue, waiting)| (waiting.ticket, Candidate::Start { queue, is_on_trial }))
+            .map(|(queue, waiting)| (waiting.ticket, NextJob::Start { queue, is_on_trial }))
             .next();
         resume.into_iter().chain(start).min_by_key(|(ticket, _)| *ticket).map(|(_, next)| next)
     }

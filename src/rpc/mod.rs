@@ -1,12 +1,7 @@
 //! The wire contract: generated types, and conversions to and from them.
 
-/// The messages and stubs of `proto/tempter/v1/judge.proto`.
-#[allow(unreachable_pub, clippy::enum_variant_names, reason = "generated")]
-pub(crate) mod proto {
-    tonic::include_proto!("tempter.v1");
-}
-
 mod convert;
+pub(crate) mod proto;
 
 pub(crate) use convert::duration;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tonic::Status;
 
 use super::call::Call;
-use super::grading::{Grading, NotJudged, bytes_to_solve};
+use super::grading::{NotJudged, OutputGrading, bytes_to_solve};
 use super::requests::reserve;
 use super::wire::{GradeMessage, GradeTerms, Invalid, TestSource};
 use crate::config::CallLimits;
@@ -29,7 +29,7 @@ pub(super) async fn grade(call: &mut Call) -> Result<(), Status> {
         let reservation =
             reserve(request.reservation, requests.quota(), need(length, input, &limits)).await;
 
-        let mut grading = Grading { context, account, limits: &limits, usage };
+        let mut grading = OutputGrading { context, account, limits: &limits, usage };
         let test = match (terms, &files.test) {
             (Ok(terms), TestSource::Same) => same_test(&last_test, terms),
             (Ok(_), TestSource::Missing) => Err(Invalid::NoTest.into()),

@@ -4,7 +4,7 @@ use prost::Message;
 use tonic::Status;
 
 use super::call::Call;
-use super::grading::{Grading, NotJudged, bytes_to_solve};
+use super::grading::{NotJudged, OutputGrading, bytes_to_solve};
 use super::requests::reserve;
 use super::wire::{SubmissionMessage, TestAndOutput};
 use crate::config::CallLimits;
@@ -39,7 +39,7 @@ pub(super) async fn grade_submission(call: &mut Call) -> Result<(), Status> {
         usage += more;
         // The first test bears the cost of reading the whole.
         let mut grading =
-            Grading { context, account, limits: &limits, usage: std::mem::take(&mut usage) };
+            OutputGrading { context, account, limits: &limits, usage: std::mem::take(&mut usage) };
         let test = match (&terms, &files) {
             (Ok(terms), Ok(files)) => {
                 grading.find_test(files, *terms).await?.map(|test| (test, *terms))

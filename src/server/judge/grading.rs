@@ -44,14 +44,14 @@ pub(super) fn bytes_to_solve(length: usize, limits: &CallLimits) -> usize {
 }
 
 /// The grading of one output. The outer error of each step ends the call.
-pub(super) struct Grading<'a> {
+pub(super) struct OutputGrading<'a> {
     pub(super) context: &'a CallContext,
     pub(super) account: &'a mut CallAccount,
     pub(super) limits: &'a CallLimits,
     pub(super) usage: Usage,
 }
 
-impl Grading<'_> {
+impl OutputGrading<'_> {
     /// The test that `files` name, from the cache or else from the solver.
     pub(super) async fn find_test(
         &mut self,
