@@ -1,7 +1,7 @@
 //! How urgent a call is.
 
 /// Whether somebody is waiting for the answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Priority {
     /// Takes workers over from batch work.

@@ -1,8 +1,9 @@
 //! The `[tls]` and `[auth]` sections, and the files that they name.
 
-use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use std::{io, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tokio_rustls::rustls::RootCertStore;
@@ -115,16 +116,17 @@ impl Auth {
 /// Who may call, as far as a file with faults tells. What cannot be read counts as revoked.
 pub(crate) struct Credentials {
     pub(crate) auth: Auth,
-    /// Empty if `tls.client_ca` names a file that holds no authority.
-    pub(crate) client_ca: Option<Arc<RootCertStore>>,
+    /// Empty unless `tls.client_ca` names a file of authorities.
+    pub(crate) client_ca: Arc<RootCertStore>,
 }
 
 impl Credentials {
     pub(super) fn read(document: &mut Document) -> Self {
-        let client_ca =
-            document.take("tls").and_then(|mut keys| keys.get_file("client_ca", read_roots));
-        let client_ca = client_ca.unwrap_or_else(|_| Some(Arc::new(RootCertStore::empty())));
+        let read =
+            |mut keys: Section| keys.get_file("client_ca", |path| promptly(read_roots, path));
+        let client_ca = document.take("tls").and_then(read).ok().flatten();
         let checks_certificates = client_ca.is_some();
+        let client_ca = client_ca.unwrap_or_else(|| Arc::new(RootCertStore::empty()));
         let mut auth = Auth { allow_anonymous: false, checks_certificates, clients: Vec::new() };
         if let Ok(mut keys) = document.take("auth") {
             auth.allow_anonymous = matches!(keys.get("allow_anonymous", switch), Ok(Some(true)));
@@ -139,7 +141,7 @@ impl Credentials {
 impl ClientEntry {
     fn read(keys: &mut Section, checks_certificates: bool) -> Result<Self> {
         let (name, weight) = (keys.get("name", name)?, weight(keys)?);
-        let credential = credential(keys, checks_certificates)?;
+        let credential = credential(keys, checks_certificates, read_token)?;
         keys.refuse_unknown_keys()?;
         let credential =
             credential.ok_or_else(|| keys.fault("an entry needs either token_file or subject"))?;
@@ -152,7 +154,8 @@ impl ClientEntry {
         Some(Self {
             name: keys.get("name", name).ok()??,
             weight: weight(keys).unwrap_or(1),
-            credential: credential(keys, checks_certificates).ok()??,
+            credential: credential(keys, checks_certificates, |path| promptly(read_token, path))
+                .ok()??,
         })
     }
 }
@@ -162,7 +165,11 @@ fn weight(keys: &mut Section) -> Result<u32> {
 }
 
 /// `None` unless the entry has just one.
-fn credential(keys: &mut Section, checks_certificates: bool) -> Result<Option<Credential>> {
+fn credential(
+    keys: &mut Section,
+    checks_certificates: bool,
+    read_token: fn(&Path) -> Result<String>,
+) -> Result<Option<Credential>> {
     let token = keys.get_file("token_file", |path| {
         // A path that leads nowhere may be the token itself.
         read_token(path).map_err(|error| match error.downcast_ref::<io::Error>() {
@@ -175,6 +182,13 @@ fn credential(keys: &mut Section, checks_certificates: bool) -> Result<Option<Cr
         subject(text)
     })?;
     Ok(token.map(Credential::Token).xor(subject.map(Credential::Subject)))
+}
+
+/// Gives up on a file that blocks, so that it holds up no other revocation.
+fn promptly<T: Send + 'static>(read: fn(&Path) -> Result<T>, path: &Path) -> Result<T> {
+    let (path, (done, result)) = (path.to_owned(), mpsc::channel());
+    thread::Builder::new().spawn(move || _ = done.send(read(&path)))?;
+    result.recv_timeout(Duration::from_secs(1))?
 }
 
 fn read_roots(path: &Path) -> Result<Arc<RootCertStore>> {

@@ -24,16 +24,8 @@ impl Maze {
 
     /// Reads rows of `.` floor, `X` wall, `S` start and `D` door, in either letter case.
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, CaseError> {
-        Self::from_rows_within(rows, Self::MOST_CELLS)
-    }
-
-    /// As [`Maze::from_rows`], refusing more than `max_cells` cells before it allocates.
-    pub(crate) fn from_rows_within(
-        rows: &[impl AsRef<str>],
-        max_cells: usize,
-    ) -> Result<Self, CaseError> {
         let expected = rows.first().map_or(0, |row| row.as_ref().chars().count());
-        let mut builder = MazeBuilder::new(rows.len() as u64, expected as u64, max_cells)?;
+        let mut builder = MazeBuilder::new(rows.len() as u64, expected as u64, Self::MOST_CELLS)?;
         for (row, text) in (1..).zip(rows) {
             let mut cells = text.as_ref().chars();
             let mut found = 0;

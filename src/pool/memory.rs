@@ -89,10 +89,11 @@ impl MemoryBudget {
         KeptMemory { budget: Arc::clone(self), bytes }
     }
 
-    /// The same for memory that is only nice to have, if a quarter of the budget would be left.
+    /// The same for memory that is only nice to have, if there is plenty.
     pub(crate) fn keep_if_spare(self: &Arc<Self>, bytes: usize) -> Option<KeptMemory> {
         let mut state = self.state.lock();
-        if state.line.is_some() || state.kept + state.reserved + bytes > self.capacity / 4 * 3 {
+        let (kept, quarter) = (state.kept + bytes, self.capacity / 4);
+        if state.line.is_some() || kept > 2 * quarter || kept + state.reserved > 3 * quarter {
             return None;
         }
         state.kept += bytes;
@@ -251,6 +252,14 @@ impl Drop for Reservation {
 pub(crate) struct KeptMemory {
     budget: Arc<MemoryBudget>,
     bytes: usize,
+}
+
+impl KeptMemory {
+    /// Whether it may be kept for long: it is little, or what else is kept leaves room for calls.
+    pub(crate) fn is_affordable(&self) -> bool {
+        let others = self.budget.state.lock().kept - self.bytes;
+        self.bytes <= ALWAYS_GRANTED || others <= self.budget.capacity / 4 * 3
+    }
 }
 
 impl Drop for KeptMemory {

@@ -23,8 +23,10 @@ const LONG_SLICE: Duration = Duration::from_millis(10);
 
 /// Past so many paused jobs a flow finishes some before it starts more, or all would finish late.
 const MOST_PAUSED_IN_A_FLOW: usize = 8;
-/// Bounds the threads, together with one more for each worker. Batch work may fill half.
-const MOST_PAUSED: usize = 128;
+/// Past so many paused jobs of one priority, only a flow that has none starts one.
+const MANY_PAUSED: usize = 64;
+/// Past so many, none does. This bounds the threads.
+const MOST_PAUSED: usize = 256;
 /// A flow with a job that has run this long tries its new jobs even when it can pause no more. A
 /// trial that is wasted costs little beside such jobs.
 const SLOW: Duration = Duration::from_millis(50);
@@ -227,7 +229,7 @@ impl Scheduler {
 
         let is_on_trial = !self.can_pause_more(&backlog.flow);
         let may_start = may_start
-            && self.has_threads_for(backlog.flow.priority)
+            && self.has_threads_for(backlog.flow.priority, own().next().is_none())
             && (!is_on_trial || own().any(|(_, job)| job.report.cpu_time >= SLOW));
         // A queue goes on with what it has begun before it begins more.
         let has_paused = |queue: &WaitingJobs| {
@@ -250,9 +252,9 @@ impl Scheduler {
         paused.count() < MOST_PAUSED_IN_A_FLOW
     }
 
-    fn has_threads_for(&self, priority: Priority) -> bool {
-        let most = 2 * self.workers + MOST_PAUSED;
-        self.started.len() < if priority == Priority::Live { most } else { most / 2 }
+    fn has_threads_for(&self, priority: Priority, is_first_job: bool) -> bool {
+        let started = self.started.iter().filter(|job| job.outbox.flow.priority == priority);
+        started.count() < self.workers + if is_first_job { MOST_PAUSED } else { MANY_PAUSED }
     }
 
     fn charge(&mut self, flow: &Flow, cpu_time: Duration) {

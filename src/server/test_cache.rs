@@ -11,6 +11,7 @@ use super::observe::Metrics;
 use crate::contest::AnswerKey;
 use crate::maze::DoorRule;
 use crate::pool::{KeptMemory, MemoryBudget};
+use crate::priority::Priority;
 
 /// About what the cache takes for an entry beyond its answers.
 const ENTRY_BYTES: usize = 512;
@@ -24,6 +25,8 @@ pub(super) struct TestKey {
     pub(super) owner: Identity,
     pub(super) digest: [u8; 32],
     pub(super) door_rule: DoorRule,
+    /// Of the call that solves it, so that a live call never waits at a batch call's pace.
+    pub(super) priority: Priority,
 }
 
 /// How hard a test is tried.
@@ -42,7 +45,7 @@ pub(super) struct SolvedTest {
     pub(super) is_whole: bool,
     pub(super) door_rule: DoorRule,
     effort: Effort,
-    _memory: KeptMemory,
+    pub(super) memory: KeptMemory,
 }
 
 impl SolvedTest {
@@ -100,14 +103,19 @@ impl TestCache {
         Self { tests, budget, metrics }
     }
 
-    /// Waits if another call is solving the test. A call that `can_solve` it may be told to.
+    /// Waits if another call of this priority is solving the test. A call that `can_solve` it may be told to.
     pub(super) async fn look_up(
         &self,
         key: &TestKey,
         effort: Effort,
         can_solve: bool,
     ) -> Lookup<'_> {
+        let other = if key.priority == Priority::Live { Priority::Batch } else { Priority::Live };
+        let other = TestKey { priority: other, ..key.clone() };
         let lookup = loop {
+            if let Some(test) = self.tests.get(&other).filter(|test| test.is_enough_for(effort)) {
+                break Lookup::Hit(test);
+            }
             match self.tests.get_value_or_guard_async(key).await {
                 Ok(test) if test.is_enough_for(effort) => break Lookup::Hit(test),
                 _ if !can_solve => break Lookup::Unknown,
@@ -135,7 +143,7 @@ impl Vacancy<'_> {
             is_whole: answers.cases() == cases,
             door_rule: self.door_rule,
             effort: self.effort,
-            _memory: self.budget.keep(ENTRY_BYTES + answers.bytes()),
+            memory: self.budget.keep(ENTRY_BYTES + answers.bytes()),
             answers,
         });
         // It fails if the entry was removed meanwhile, and then the test is just not kept.

@@ -90,3 +90,21 @@ async fn large_requests_are_read_in_the_pool_and_the_reading_is_charged() {
             >= time(usage.cpu_time).as_micros() as u64
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_crowd_of_callers_with_slow_calls_shuts_out_neither_a_new_one_nor_batch_work() {
+    let daemon = Daemon::start(ONE_WORKER);
+    let mut streams = Vec::new();
+    for _ in 0..20 {
+        let client = daemon.client().await;
+        for _ in 0..8 {
+            streams.push(client.solve([endless()]).await);
+        }
+    }
+    wait_for("many paused cases", || (daemon.metric("paused_cases") >= 64.0).then_some(()));
+    for priority in ["live", "batch"] {
+        let mut stream = daemon.client().await.with("tempter-priority", priority).solve([]).await;
+        assert_eq!(stream.ask(lasting(2)).await.verdict(), Verdict::TimeLimitExceeded);
+    }
+    assert!(daemon.metric("paused_cases") < 100.0);
+}

@@ -93,7 +93,7 @@ async fn a_file_that_cannot_be_read_stops_neither_calls_nor_later_reloads_nor_th
     };
     block();
     assert!(!daemon.reload());
-    client.with_token("old").info().await.unwrap();
+    assert_eq!(client.with_token("old").info().await.unwrap_err().code(), Code::Unauthenticated);
     fs::remove_file(&token).unwrap();
     daemon.folder.write("token", "new");
     assert!(daemon.reload());
@@ -103,4 +103,14 @@ async fn a_file_that_cannot_be_read_stops_neither_calls_nor_later_reloads_nor_th
     daemon.signal(Signal::HUP);
     daemon.signal(Signal::TERM);
     assert_eq!(daemon.wait().code(), Some(0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_revoked_stream_ends_even_where_anybody_may_call() {
+    let anybody = "auth.allow_anonymous = true\n";
+    let daemon = Setup::new([anybody, WITH_TOKEN].concat()).file("token", "t").start();
+    let mut stream = daemon.client().await.with_token("t").solve([]).await;
+    daemon.folder.write("tempter.toml", anybody);
+    assert!(daemon.reload());
+    assert_eq!(stream.rest().await.1.code(), Code::Unauthenticated);
 }

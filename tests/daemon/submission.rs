@@ -160,3 +160,19 @@ async fn the_cache_keeps_to_its_bytes() {
     let again = client.submit(all(by_digest)).await.unwrap();
     assert!(again.outcome() == UnknownTest && again.tests_passed > 0, "{}", again.tests_passed);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_live_call_does_not_wait_for_a_batch_call_to_solve_its_test() {
+    let daemon = Daemon::start("");
+    let (live, test) = (daemon.client().await, data("endless.in"));
+    let batch = live.with("tempter-priority", "batch");
+    let slow = within(60_000, with_input(&test, "NO"));
+    let _rejudge = tokio::spawn(async move { batch.submit(slow).await });
+    daemon.await_load(1, 0);
+    assert_eq!(outcome(&live, within(5, with_input(&test, "NO"))).await, JudgeError);
+    daemon.await_load(1, 0);
+
+    let batch = live.with("tempter-priority", "batch");
+    assert_eq!(outcome(&batch, submission([with_input(YES, "YES")])).await, Accepted);
+    assert_eq!(outcome(&live, submission([by_digest(YES, "YES")])).await, Accepted);
+}

@@ -86,11 +86,11 @@ impl AccessRules {
         rules
     }
 
-    /// The same after a file with faults, which revokes what it no longer names. It can turn on
-    /// neither anonymous access nor certificates, since the TLS settings stay as they were.
+    /// The same after a file with faults, which revokes what it no longer names. It cannot turn
+    /// anonymous access on. Nor can it turn certificates on or off, since TLS stays as it was.
     pub(crate) fn salvaged(&self, found: Credentials, is_local: bool, callers: &Callers) -> Self {
         let Credentials { mut auth, client_ca } = found;
-        let authorities = client_ca.filter(|_| self.authorities.is_some()).map(Authorities::new);
+        let authorities = self.authorities.as_ref().map(|_| Authorities::new(client_ca));
         auth.checks_certificates = authorities.is_some();
         auth.allow_anonymous &= self.admits_unlisted;
         self.changed(auth, authorities, is_local, callers)

@@ -88,24 +88,31 @@ impl<Q: Question> Asked<Q> {
         Q::sign(&mut response, envelope.id, index, usage.into());
         (response, reservation)
     }
+
+    fn respond(&mut self, worker: &mut Worker) -> Result<(CaseResult, Q::Response), Interrupted> {
+        let question = match &mut self.question {
+            Ok(question) => question,
+            Err(cause) => {
+                let invalid = CaseResult::InvalidCase;
+                return Ok((invalid, Q::bare_response(invalid, cause.to_string())));
+            }
+        };
+        // Taken out, so that a panic frees its place in the caller's queue.
+        let mut held = self.reservation.take();
+        let output = question.run(worker).map(|output| {
+            let has_room = |bytes| held.as_mut().is_none_or(|held| held.try_grow(bytes));
+            question.respond(output, &self.envelope, has_room)
+        });
+        self.reservation = held;
+        output
+    }
 }
 
 impl<Q: Question> Work for Asked<Q> {
     type Output = (CaseResult, Q::Response);
 
     fn run(&mut self, worker: &mut Worker) -> Result<Self::Output, Interrupted> {
-        let output = match &mut self.question {
-            Ok(question) => {
-                let output = question.run(worker)?;
-                let held = self.reservation.as_mut();
-                let has_room = |bytes| held.is_none_or(|held| held.try_grow(bytes));
-                question.respond(output, &self.envelope, has_room)
-            }
-            Err(cause) => (
-                CaseResult::InvalidCase,
-                Q::bare_response(CaseResult::InvalidCase, cause.to_string()),
-            ),
-        };
+        let output = self.respond(worker)?;
         // An answer that waits for its turn leaves its place in the caller's queue to other cases.
         if let Some(held) = &mut self.reservation {
             held.resize(Need { bytes: held.bytes().max(output.1.encoded_len()), cases: 0 });

@@ -7,6 +7,7 @@ use super::asked::Asked;
 use super::call::Call;
 use super::pipeline::Pipeline;
 use super::requests::reserve;
+use super::solve::NO_ROOM;
 use super::wire::Repeated;
 use crate::config::CallLimits;
 use crate::pool::{Need, SolveWork};
@@ -51,13 +52,14 @@ pub(super) async fn batch_solve(call: &mut Call) -> Result<(), Status> {
             account.take_turns().await;
         }
         while let Some(finished) = pipeline.next_past(window).await {
-            let (response, _) = Asked::answer(finished, &mut account.tally);
+            let (mut response, _) = Asked::answer(finished, &mut account.tally);
+            // The estimate has no room for certificates.
+            let certificate = response.certificate.len();
+            if certificate > 0 && !reservation.try_grow(certificate) {
+                (response.certificate, response.error) = (Vec::new(), NO_ROOM.to_owned());
+            }
             encoded.push(RESPONSES_KEY);
             response.encode_length_delimited(&mut encoded).expect("a vector grows");
-            // Only certificates can bring this about, and they are left out once memory is full.
-            if length + encoded.len() > reservation.bytes() {
-                reservation.resize(Need { bytes: length + encoded.len(), cases: 0 });
-            }
         }
     }
     reservation.resize(Need { bytes: encoded.len(), cases: 0 });

@@ -1,6 +1,6 @@
 //! `Grade`: judges each output of a stream, in order.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use tonic::Status;
 
@@ -13,10 +13,23 @@ use crate::pool::Need;
 use crate::rpc::proto::GradeResponse;
 use crate::server::test_cache::SolvedTest;
 
+/// What `same_input` means.
+struct LastTest {
+    test: Weak<SolvedTest>,
+    /// So that it outlasts the cache, unless idle streams would then fill the memory budget.
+    _kept: Option<Arc<SolvedTest>>,
+}
+
+impl LastTest {
+    fn new(test: &Arc<SolvedTest>) -> Self {
+        let _kept = test.memory.is_affordable().then(|| Arc::clone(test));
+        Self { test: Arc::downgrade(test), _kept }
+    }
+}
+
 pub(super) async fn grade(call: &mut Call) -> Result<(), Status> {
     let Call { context, requests, responses, account } = call;
     responses.send_headers()?;
-    // Held here as well as in the cache, so that `same_input` never finds it gone.
     let mut last_test = Err(NotJudged::JudgeError("no test has been sent on this stream".into()));
     for index in 0.. {
         let estimate = |length, limits: &CallLimits| need(length, length, limits);
@@ -34,8 +47,9 @@ pub(super) async fn grade(call: &mut Call) -> Result<(), Status> {
             (Ok(terms), TestSource::Same) => same_test(&last_test, terms),
             (Ok(_), TestSource::Missing) => Err(Invalid::NoTest.into()),
             (Ok(terms), _) => {
-                last_test = grading.find_test(&files, terms).await?;
-                last_test.clone().map(|test| (test, terms))
+                let test = grading.find_test(&files, terms).await?;
+                last_test = test.as_ref().map(LastTest::new).map_err(NotJudged::clone);
+                test.map(|test| (test, terms))
             }
             (Err(cause), test) => {
                 // Outputs that follow must not be graded against the test before this one.
@@ -56,13 +70,14 @@ pub(super) async fn grade(call: &mut Call) -> Result<(), Status> {
 }
 
 fn same_test(
-    last: &Result<Arc<SolvedTest>, NotJudged>,
+    last: &Result<LastTest, NotJudged>,
     terms: GradeTerms,
 ) -> Result<(Arc<SolvedTest>, GradeTerms), NotJudged> {
     let refuse = |cause| Err(NotJudged::JudgeError(cause));
+    let last = last.as_ref().and_then(|last| last.test.upgrade().ok_or(&NotJudged::UnknownTest));
     match last {
         Ok(test) if terms.door_rule.is_none_or(|asked| asked == test.door_rule) => {
-            Ok((Arc::clone(test), terms))
+            Ok((test, terms))
         }
         Ok(_) => refuse("same_input names another door rule than its test had".to_owned()),
         Err(NotJudged::JudgeError(cause)) => {

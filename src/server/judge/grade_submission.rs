@@ -15,13 +15,12 @@ use crate::usage::Usage;
 /// About what a test's result takes, with its messages.
 const RESULT_BYTES: usize = size_of::<GradeResponse>() + 256;
 
-/// The shortest `TestOutput` that can be judged: it has a test of one case, and no output.
-const SHORTEST_TEST: usize = 4 + "1 2 1 SD 0 0 0".len();
+/// Until its tests are counted, a message is taken to have no more than this.
+const USUAL_TESTS: usize = 4096;
 
 pub(super) async fn grade_submission(call: &mut Call) -> Result<(), Status> {
     let Call { context, requests, responses, account } = call;
-    let request =
-        requests.only(|length, limits| need(length, length / SHORTEST_TEST, limits)).await?;
+    let request = requests.only(|length, limits| need(length, length / 2, limits)).await?;
     let (length, message, limits) = (request.bytes.len(), request.bytes, *requests.limits());
     let read = context.scan(length, move |go_on| SubmissionMessage::read(&message, &limits, go_on));
     let (submission, mut usage) = read.await?;
@@ -31,6 +30,12 @@ pub(super) async fn grade_submission(call: &mut Call) -> Result<(), Status> {
     check_count(tests.len(), limits.max_batch)?;
     let mut reservation =
         reserve(request.reservation, requests.quota(), need(length, tests.len(), &limits)).await;
+    let unforeseen = tests.len().saturating_sub(USUAL_TESTS) * RESULT_BYTES;
+    if unforeseen > 0 && !reservation.try_grow(unforeseen) {
+        return Err(Status::resource_exhausted(format!(
+            "the daemon has no memory left for more than {USUAL_TESTS} tests at once; split them"
+        )));
+    }
 
     let (mut results, mut total) = (Vec::with_capacity(tests.len()), Usage::default());
     for (message, index) in tests.zip(0..) {
@@ -93,6 +98,6 @@ fn outcome_of(results: &[GradeResponse]) -> Outcome {
 }
 
 fn need(length: usize, tests: usize, limits: &CallLimits) -> Need {
-    let results = tests.min(limits.max_batch) * RESULT_BYTES;
+    let results = tests.min(USUAL_TESTS) * RESULT_BYTES;
     Need { bytes: length + bytes_to_solve(length, limits) + results, cases: 0 }
 }

@@ -67,7 +67,8 @@ impl OutputGrading<'_> {
             TestSource::Missing | TestSource::Same => return Ok(Err(Invalid::NoTest.into())),
         };
         let door_rule = terms.door_rule.unwrap_or_default();
-        let key = TestKey { owner: self.context.caller.identity.clone(), digest, door_rule };
+        let (owner, priority) = (self.context.caller.identity.clone(), self.context.flow.priority);
+        let key = TestKey { owner, digest, door_rule, priority };
         let effort = Effort {
             time_limit: terms.time_limit,
             memory_limit: self.limits.memory_limit,

@@ -127,7 +127,7 @@ impl RequestSource {
         if prefix.length > TINY {
             reservation = Some(self.quota.reserve(need()).await);
         }
-        let wide_window = link.window.for_message(prefix.length);
+        let wide_window = link.window.for_bytes(prefix.length, None);
         let patience = self.context.daemon.startup.server.keepalive_timeout;
         let bytes = self.reader.bytes(prefix.length, patience).await?;
         drop(wide_window);

@@ -46,7 +46,13 @@ impl Session {
             let Policy { limits, access, is_draining, .. } =
                 self.latest.borrow_and_update().clone();
             (self.limits, self.is_draining) = (limits, is_draining);
-            access.identify(&self.peer, self.authorization.as_ref(), &self.daemon.callers)?;
+            let now =
+                access.identify(&self.peer, self.authorization.as_ref(), &self.daemon.callers)?;
+            if now.identity != self.caller.identity {
+                return Err(Status::unauthenticated(
+                    "the call's credentials are no longer its caller's",
+                ));
+            }
         }
         if is_stream && self.is_draining { Err(stopping()) } else { Ok(()) }
     }

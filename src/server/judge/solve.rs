@@ -1,6 +1,5 @@
 //! `Solve`: decides each case of a stream.
 
-use bytesize::ByteSize;
 use tonic::Status;
 use tracing::debug;
 
@@ -14,6 +13,8 @@ use crate::pool::SolveWork;
 use crate::rpc::proto::{self, SolveResponse};
 use crate::server::observe::CaseResult;
 use crate::solver::{Answer, Verdict};
+
+pub(super) const NO_ROOM: &str = "the daemon had no memory left for the certificate";
 
 pub(super) async fn solve(call: &mut Call) -> Result<(), Status> {
     answer_each::<SolveWork>(call).await
@@ -49,10 +50,7 @@ impl Question for SolveWork {
         let as_json = |certificate| serde_json::to_vec(&certificate).expect("it has no maps");
         match answer.certificate.map(|certificate| certificate.map(as_json)) {
             Some(Ok(json)) if has_room(json.len()) => response.certificate = json,
-            Some(Ok(json)) => {
-                let size = ByteSize(json.len() as u64);
-                response.error = format!("the daemon had no room for the certificate's {size}");
-            }
+            Some(Ok(_)) => response.error = NO_ROOM.to_owned(),
             Some(Err(left_out)) => response.error = left_out.to_string(),
             None => {}
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use h2::{Ping, PingPong};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{self, AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::select;
 use tokio::sync::Notify;
@@ -38,9 +38,12 @@ const SEND_BUFFER: usize = 64 << 10;
 /// The most metadata that a call may have.
 const MOST_HEADER_BYTES: u32 = 16 << 10;
 
-/// h2 charges each unread frame up to 256 bytes against this, and drops the connection when it
-/// runs out. A narrow window of the smallest requests, a frame each, is charged about 3 MiB.
-const SMALL_FRAME_BUDGET: usize = 1 << 30;
+/// h2 charges each frame up to 256 bytes against this until its call's task takes it, and drops
+/// the connection when that runs out. This covers a full socket of the smallest requests.
+const SMALL_FRAME_BUDGET: usize = 64 << 20;
+
+/// How long a closed connection's last bytes have to reach the client.
+const LINGER: Duration = Duration::from_secs(2);
 
 /// A client may cancel all its calls the moment it makes them; h2 would allow only 20.
 const EARLY_RESETS: usize = 2048;
@@ -143,8 +146,8 @@ impl Transport {
 
     async fn serve_http2<S: Service>(
         &self,
-        socket: impl AsyncRead + AsyncWrite + Unpin,
-        link: &Link,
+        mut socket: impl AsyncRead + AsyncWrite + Unpin,
+        link: &Arc<Link>,
         max_streams: usize,
         service: Arc<S>,
         peer: S::Peer,
@@ -159,7 +162,7 @@ impl Transport {
             // Just what is served, so that a client queues the rest of a burst.
             .max_concurrent_streams(max_streams as u32)
             .max_pending_accept_reset_streams(EARLY_RESETS)
-            .handshake::<_, Bytes>(socket);
+            .handshake::<_, Bytes>(&mut socket);
         let handshake = timeout(self.settings.silence(), handshake);
         let mut connection = handshake.await.context("no HTTP/2 greeting")??;
 
@@ -171,11 +174,18 @@ impl Transport {
             select! {
                 biased;
                 request = connection.accept() => {
-                    let Some((request, response)) = request.transpose()? else { return Ok(()) };
+                    let Some((request, response)) = request.transpose()? else { break };
                     has_called.store(true, Relaxed);
                     if let Some(stream) = GrpcStream::accept(request, response) {
                         let (service, peer) = (Arc::clone(&service), Arc::clone(&peer));
-                        link.streams.spawn(async move { service.serve(peer, stream).await });
+                        let (inbox, own_link) = (stream.reader.inbox.clone(), Arc::clone(link));
+                        link.streams.spawn(async move {
+                            select! {
+                                biased;
+                                () = service.serve(peer, stream) => {}
+                                () = inbox.fill(&own_link.window) => {}
+                            }
+                        });
                     }
                 }
                 () = &mut life => return Ok(()),
@@ -189,6 +199,10 @@ impl Transport {
             let announce = |size| connection.set_initial_window_size(size).is_ok();
             window.adjust(&link.window, link.streams.len(), announce);
         }
+        drop(connection);
+        // If the client sent anything to a closed socket, the reset would discard unsent responses.
+        let _ = timeout(LINGER, io::copy(&mut socket, &mut io::sink())).await;
+        Ok(())
     }
 
     /// Says when to send GOAWAY, and returns when the connection has had its time to close.

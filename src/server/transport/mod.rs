@@ -2,6 +2,7 @@
 
 mod compression;
 mod connection;
+mod inbox;
 mod link;
 mod listener;
 pub(super) mod metadata;

@@ -3,16 +3,20 @@
 //! A message's length is given before its bytes are read, so that memory can be found for it while
 //! flow control holds the rest back. Nothing is kept between messages.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::{Buf, Bytes};
-use h2::RecvStream;
 use tokio::task::yield_now;
 use tokio::time::timeout;
 use tonic::Status;
 
+use super::inbox::Inbox;
+
 /// How much of a long message is copied before other calls get the thread.
 const COPIED_IN_A_TURN: usize = 64 << 10;
+
+/// Bytes a second. A message holds its memory while it comes, so it may not come slower.
+const LEAST_RATE: u64 = 32 << 10;
 
 /// What stands before each message.
 #[derive(Clone, Copy)]
@@ -22,14 +26,14 @@ pub(crate) struct Prefix {
 }
 
 pub(crate) struct MessageReader {
-    body: RecvStream,
+    pub(super) inbox: Inbox,
     /// What is left of the last frame.
     frame: Bytes,
 }
 
 impl MessageReader {
-    pub(super) fn new(body: RecvStream) -> Self {
-        Self { body, frame: Bytes::new() }
+    pub(super) fn new(inbox: Inbox) -> Self {
+        Self { inbox, frame: Bytes::new() }
     }
 
     /// `None` when the client has closed its side.
@@ -50,8 +54,8 @@ impl MessageReader {
         }
     }
 
-    /// The bytes after a prefix. The client may pause in them for no longer than `patience`, since
-    /// it holds memory meanwhile.
+    /// The bytes after a prefix. The client may pause in them, or fall behind the least rate, by no
+    /// more than `patience`.
     pub(crate) async fn bytes(
         &mut self,
         length: usize,
@@ -61,7 +65,9 @@ impl MessageReader {
             return Ok(self.frame.split_to(length));
         }
         let (mut message, mut turn_ends) = (Vec::with_capacity(length), COPIED_IN_A_TURN);
+        let due = Instant::now() + patience + Duration::from_secs(length as u64 / LEAST_RATE);
         while message.len() < length {
+            let patience = patience.min(due.saturating_duration_since(Instant::now()));
             if self.frame.is_empty() && !self.refill_within(patience).await? {
                 return Err(cut_short());
             }
@@ -85,22 +91,12 @@ impl MessageReader {
         timeout(patience, self.refill()).await.map_err(stalled)?
     }
 
-    /// Takes the next frame, and lets the client send as much again. False at the end.
+    /// False at the end.
     async fn refill(&mut self) -> Result<bool, Status> {
         // Even an empty part of a frame would keep the connection's buffer alive.
         self.frame = Bytes::new();
-        while self.frame.is_empty() {
-            let Some(frame) = self.body.data().await else { return Ok(false) };
-            self.frame = frame.map_err(|_| Status::cancelled("the call was cancelled"))?;
-            // It fails only if the call has ended, which the next frame will show.
-            let _ = self.body.flow_control().release_capacity(self.frame.len());
-        }
-        Ok(true)
-    }
-
-    /// The body as it comes, for a service that finds its own messages. `None` at the end.
-    pub(super) async fn next_frame(&mut self) -> Result<Option<Bytes>, Status> {
-        Ok(self.refill().await?.then(|| std::mem::take(&mut self.frame)))
+        self.frame = self.inbox.next().await?.unwrap_or_default();
+        Ok(!self.frame.is_empty())
     }
 }
 

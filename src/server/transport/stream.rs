@@ -7,6 +7,7 @@ use http::header::CONTENT_TYPE;
 use http::request::Parts;
 use http::{Method, Request, Response, StatusCode};
 
+use super::inbox::Inbox;
 use super::reader::MessageReader;
 use super::writer::MessageWriter;
 
@@ -26,7 +27,8 @@ impl GrpcStream {
         let content_type = head.headers.get(CONTENT_TYPE).map(|value| value.as_bytes());
         let refusal = match content_type.and_then(|name| name.strip_prefix(b"application/grpc")) {
             Some([] | [b'+' | b';', ..]) if head.method == Method::POST => {
-                let (reader, writer) = (MessageReader::new(body), MessageWriter::new(response));
+                let (reader, writer) =
+                    (MessageReader::new(Inbox::new(body)), MessageWriter::new(response));
                 return Some(Self { head, reader, writer });
             }
             Some([] | [b'+' | b';', ..]) => StatusCode::METHOD_NOT_ALLOWED,

@@ -21,7 +21,7 @@ pub(crate) async fn serve_with(
 ) -> Result<(), Status> {
     let (sender, receiver) = mpsc::channel(1);
     let pass_requests = async move {
-        while let Some(frame) = reader.next_frame().await? {
+        while let Some(frame) = reader.inbox.next().await? {
             let _ = sender.send(Ok::<_, Infallible>(Frame::data(frame))).await;
         }
         Ok::<_, Status>(())

@@ -36,13 +36,18 @@ pub(crate) struct WindowDemand {
 }
 
 impl WindowDemand {
-    /// Asks for it until the token is dropped, if a message of this length needs it.
-    pub(crate) fn for_message(&self, length: usize) -> Option<TaskTrackerToken> {
-        (length > 2 * NARROW).then(|| {
+    /// Asks for it until the token is dropped, if so many bytes need it. `held` is the last token.
+    pub(crate) fn for_bytes(
+        &self,
+        bytes: usize,
+        held: Option<TaskTrackerToken>,
+    ) -> Option<TaskTrackerToken> {
+        let ask = || {
             let token = self.readers.token();
             self.raised.notify_one();
             token
-        })
+        };
+        (bytes > 2 * NARROW).then(|| held.unwrap_or_else(ask))
     }
 }
 
