@@ -57,8 +57,7 @@ async fn each_test_gets_its_result_and_the_gravest_decides() {
     );
 
     let wrong = client.submit(submission([by_digest(NO, "YES")])).await.unwrap().results.remove(0);
-    let (_, reason) = wrong.jury_message.split_once("expected NO").unwrap();
-    assert!(reason.contains(|letter: char| letter.is_ascii_digit()), "no numbers in {reason}");
+    assert!(wrong.jury_message.contains("every walk has an even number of steps"), "{wrong:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
