@@ -3,22 +3,21 @@
 
 use std::cell::OnceCell;
 use std::fs::File;
-use std::hint::black_box;
 use std::io::{self, ErrorKind, Read, Write};
-use std::iter;
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
 
+use super::address_space;
 use crate::cli::options::Rules;
 use crate::cli::show::{CheckLimits, Shown};
 use crate::contest::{Comparison, GradeError, Grader, Judgement, Outcome, TestFile, explain_no};
 use crate::maze::Case;
 use crate::solver::{Limits, Solver, Verdict};
 
-/// The flags that mean the same in every protocol.
+/// The flags that mean the same in every protocol, and the case that `--explain` is to show.
 #[derive(clap::Args)]
-pub(super) struct Grading {
+pub(super) struct OutputChecker {
     /// Do not take `No` for `NO`
     #[arg(long)]
     case_sensitive: bool,
@@ -48,7 +47,7 @@ pub(super) struct Strictness {
     pub(super) spacing: bool,
 }
 
-impl Grading {
+impl OutputChecker {
     /// As in testlib, a file that the contestant's program never wrote is the contestant's fault.
     pub(super) fn grade_file(&self, jury: Jury, output: &Path) -> anyhow::Result<Judgement> {
         match File::open(output) {
@@ -121,7 +120,7 @@ impl Grading {
 
     /// What one case may use.
     fn allowance(&self) -> CheckLimits {
-        let memory = memory_on_offer(self.rules.memory_limit);
+        let memory = self.rules.memory_limit.min(address_space::room_for_the_solver());
         CheckLimits { time: self.rules.local_time_limit(), memory }
     }
 }
@@ -143,19 +142,4 @@ impl Jury<'_> {
             GradeError::ReadOutput(_) => error.into(),
         }
     }
-}
-
-/// The memory limit, lowered to fit a judge's limit on address space, under which a failed
-/// allocation would abort the process. It asks the allocator, since a sandbox may have no `/proc`.
-fn memory_on_offer(wanted: usize) -> usize {
-    // Vectors set aside up to twice what they hold, and the maze and its walk lie outside the limit.
-    let fits = |&bytes: &usize| {
-        let mut probe = Vec::<u8>::new();
-        let fits = probe.try_reserve_exact(bytes.saturating_mul(2).saturating_add(2 << 20)).is_ok();
-        black_box(probe);
-        fits
-    };
-    iter::successors(Some(wanted), |&bytes| (bytes > 0).then_some(bytes / 8 * 7))
-        .find(fits)
-        .unwrap_or(0)
 }

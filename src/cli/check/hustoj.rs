@@ -6,24 +6,24 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 
-use super::grading::{Grading, Jury};
+use super::grading::{Jury, OutputChecker};
 use crate::cli::exit;
 use crate::contest::Outcome;
 
-pub(super) fn run(words: &[PathBuf], grading: &Grading) -> anyhow::Result<ExitCode> {
+pub(super) fn run(words: &[PathBuf], checker: &OutputChecker) -> anyhow::Result<ExitCode> {
     let [input, answer, output] = words else {
         bail!("bad usage: expected --protocol hustoj INPUT ANSWER OUTPUT");
     };
-    pass_or_fail(grading, Jury { input, answer: Some(answer) }, output)
+    pass_or_fail(checker, Jury { input, answer: Some(answer) }, output)
 }
 
-pub(super) fn run_as_qduoj(words: &[PathBuf], grading: &Grading) -> anyhow::Result<ExitCode> {
+pub(super) fn run_as_qduoj(words: &[PathBuf], checker: &OutputChecker) -> anyhow::Result<ExitCode> {
     let [input, output] = words else { bail!("bad usage: expected --protocol qduoj INPUT OUTPUT") };
-    pass_or_fail(grading, Jury { input, answer: None }, output)
+    pass_or_fail(checker, Jury { input, answer: None }, output)
 }
 
-fn pass_or_fail(grading: &Grading, jury: Jury, output: &Path) -> anyhow::Result<ExitCode> {
-    let judgement = grading.grade_file(jury, output)?;
+fn pass_or_fail(checker: &OutputChecker, jury: Jury, output: &Path) -> anyhow::Result<ExitCode> {
+    let judgement = checker.grade_file(jury, output)?;
     // Hydro, which speaks these protocols too, shows standard output to the contestant.
     let _ = writeln!(io::stdout(), "{}", judgement.message);
     exit::say(&judgement.jury_message);

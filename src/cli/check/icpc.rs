@@ -6,17 +6,17 @@ use std::{fs, io};
 
 use anyhow::{Context, bail};
 
-use super::grading::{Grading, Jury, Strictness};
+use super::grading::{Jury, OutputChecker, Strictness};
 use crate::cli::exit::{self, ICPC_FAILED, ICPC_PASSED};
 use crate::contest::Outcome;
 
-pub(super) fn run(words: &[PathBuf], grading: &Grading) -> anyhow::Result<ExitCode> {
+pub(super) fn run(words: &[PathBuf], checker: &OutputChecker) -> anyhow::Result<ExitCode> {
     let [input, answer, feedback, flags @ ..] = words else {
         bail!("bad usage: expected --protocol icpc INPUT ANSWER FEEDBACK_DIR");
     };
     let jury = Jury { input, answer: Some(answer) };
     let judgement = read_flags(flags)
-        .and_then(|strictness| grading.grade(jury, io::stdin().lock(), strictness))
+        .and_then(|strictness| checker.grade(jury, io::stdin().lock(), strictness))
         .inspect_err(|error| {
             // The first failure is the one to report, whether or not these can be written.
             for name in ["judgemessage.txt", "judgeerror.txt"] {

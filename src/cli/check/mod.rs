@@ -1,5 +1,6 @@
 //! `tempter check`: grades one output, in the protocol of the judge that calls it.
 
+mod address_space;
 mod cms;
 mod grading;
 mod hustoj;
@@ -16,7 +17,7 @@ use clap::ValueEnum;
 
 use super::exit;
 use super::options::TestlibLabels;
-use grading::Grading;
+use grading::OutputChecker;
 pub(super) use testlib::respell;
 
 /// Grade one contestant's output, as a judge's checker
@@ -47,7 +48,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     appes: bool,
     #[command(flatten)]
-    grading: Grading,
+    checker: OutputChecker,
     #[command(flatten)]
     labels: TestlibLabels,
 }
@@ -69,17 +70,17 @@ enum Protocol {
 }
 
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    let Arguments { words, grading, .. } = arguments;
+    let Arguments { words, checker, .. } = arguments;
     // A judge goes by how standard error begins, so even a panic must begin it with FAIL.
     panic::set_hook(Box::new(|panic| _ = exit::judge_failure(panic)));
     let speak = || match arguments.protocol {
-        Protocol::Testlib => testlib::run(words, grading, arguments.appes),
-        Protocol::Icpc => icpc::run(words, grading),
-        Protocol::Hustoj => hustoj::run(words, grading),
-        Protocol::Cms => cms::run(words, grading),
-        Protocol::Qduoj => hustoj::run_as_qduoj(words, grading),
+        Protocol::Testlib => testlib::run(words, checker, arguments.appes),
+        Protocol::Icpc => icpc::run(words, checker),
+        Protocol::Hustoj => hustoj::run(words, checker),
+        Protocol::Cms => cms::run(words, checker),
+        Protocol::Qduoj => hustoj::run_as_qduoj(words, checker),
     };
-    let explain = |_: &_| _ = grading.explain(&mut io::stdout().lock());
+    let explain = |_: &_| _ = checker.explain(&mut io::stdout().lock());
     match panic::catch_unwind(AssertUnwindSafe(|| speak().inspect(explain))) {
         Ok(Ok(code)) => code,
         Ok(Err(error)) => exit::judge_failure(format_args!("{error:#}")),

@@ -27,8 +27,10 @@ pub(super) fn ensure_expendable(report: &Path, others: &[PathBuf]) -> anyhow::Re
     let text = encoding_rs::UTF_8.decode(&start).0;
     let is_named_out = |path: &Path| path.extension().is_some_and(|ending| ending == "out");
     let is_third_output = is_named_out(report) && others[1..].iter().all(|it| is_named_out(it));
+    let is_output =
+        holds_answers(&text) || is_third_output && !text.is_empty() && !is_report(&text);
     ensure!(
-        !(holds_answers(&text) || is_third_output && !text.is_empty() && !is_report(&text)),
+        !is_output,
         "bad usage: will not write REPORT over {name}, which reads as a contestant's output; \
          {USE_GRADE}"
     );

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use super::grading::{Grading, Jury};
+use super::grading::{Jury, OutputChecker};
 use super::report;
 use crate::cli::exit;
 use crate::contest::Outcome;
@@ -18,7 +18,11 @@ pub(in crate::cli) fn respell(word: OsString) -> OsString {
     if word.eq_ignore_ascii_case("-appes") { "--appes".into() } else { word }
 }
 
-pub(super) fn run(words: &[PathBuf], grading: &Grading, is_xml: bool) -> anyhow::Result<ExitCode> {
+pub(super) fn run(
+    words: &[PathBuf],
+    checker: &OutputChecker,
+    is_xml: bool,
+) -> anyhow::Result<ExitCode> {
     let (input, output, rest) = match words {
         [input, output, rest @ ..] if rest.len() <= 2 => (input, output, rest),
         _ => bail!("bad usage: expected INPUT OUTPUT [ANSWER [REPORT]]; {}", report::USE_GRADE),
@@ -27,7 +31,7 @@ pub(super) fn run(words: &[PathBuf], grading: &Grading, is_xml: bool) -> anyhow:
         report::ensure_expendable(report, &words[..3])?;
     }
     let jury = Jury { input, answer: rest.first().map(AsRef::as_ref) };
-    let judgement = grading.grade_file(jury, output);
+    let judgement = checker.grade_file(jury, output);
 
     let (signal, comment) = match &judgement {
         Ok(judgement) => (Signal::of(judgement.outcome), judgement.jury_message.clone()),
