@@ -96,12 +96,12 @@ fn summary(failing: &Failing, timeout: Duration) -> String {
 }
 
 fn explain(failing: &Failing, is_smallest: bool, out: &mut impl Write) -> io::Result<()> {
-    let Failing { test, defect, run } = failing;
+    let Failing { test, defect, execution } = failing;
     if let Some(number) = failing.suspect() {
         Shown::solving(number as u64, &test[number - 1].0, trial::ALLOWED).write_text(out)?;
     }
-    quote("The program printed:", &run.stdout, out)?;
-    quote("On standard error it printed:", &run.stderr, out)?;
+    quote("The program printed:", &execution.stdout, out)?;
+    quote("On standard error it printed:", &execution.stderr, out)?;
     if !is_smallest {
         writeln!(out, "Shrinking ran out of time, so a smaller test may fail too.")?;
     } else if test.len() > 1 && !matches!(defect, Defect::TooSlow) {

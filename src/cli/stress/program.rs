@@ -24,7 +24,7 @@ pub(super) struct Program {
     descendants: Arc<Descendants>,
 }
 
-pub(super) struct Run {
+pub(super) struct Execution {
     pub(super) ending: Ending,
     pub(super) stdout: Vec<u8>,
     pub(super) stderr: Vec<u8>,
@@ -43,7 +43,7 @@ impl Program {
         Ok(Self { words: words.to_vec(), timeout, descendants: Descendants::watch()? })
     }
 
-    pub(super) fn run(&self, input: Vec<u8>) -> Result<Run, Stop> {
+    pub(super) fn run(&self, input: Vec<u8>) -> Result<Execution, Stop> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -90,7 +90,7 @@ impl Program {
                 status if is_in_time => Ending::Exited(status),
                 _ => Ending::TimedOut,
             };
-            Ok(Run { ending, stdout, stderr })
+            Ok(Execution { ending, stdout, stderr })
         })
     }
 }

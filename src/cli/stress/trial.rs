@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::program::{Ending, Program, Run};
+use super::program::{Ending, Execution, Program};
 use crate::cli::exit::Stop;
 use crate::cli::show::CheckLimits;
 use crate::contest::{AnswerKey, Comparison, Judgement, Outcome};
@@ -29,7 +29,7 @@ pub(super) enum Defect {
 pub(super) struct Failing {
     pub(super) test: Vec<Decided>,
     pub(super) defect: Defect,
-    pub(super) run: Run,
+    pub(super) execution: Execution,
 }
 
 impl Failing {
@@ -69,21 +69,21 @@ impl Referee {
     pub(super) fn try_test(&self, test: &[Decided]) -> Result<Option<Failing>, Stop> {
         let mut input = Vec::new();
         write_test(test.iter().map(|(case, _)| case), &mut input).expect("memory takes any write");
-        let run = self.program.run(input)?;
-        let defect = match run.ending {
+        let execution = self.program.run(input)?;
+        let defect = match execution.ending {
             Ending::TimedOut => Defect::TooSlow,
             Ending::PrintedTooMuch => Defect::TooMuchOutput,
             Ending::Exited(status) if !status.success() => Defect::Crashed(status),
             Ending::Exited(_) => {
                 let mut key = AnswerKey::default();
                 test.iter().for_each(|(case, verdict)| key.push(case, verdict));
-                let judgement = key.grade(run.stdout.as_slice(), self.comparison);
+                let judgement = key.grade(execution.stdout.as_slice(), self.comparison);
                 match judgement.expect("the cases are decided, and the output is in memory") {
                     Judgement { outcome: Outcome::Accepted, .. } => return Ok(None),
                     judgement => Defect::Wrong(judgement),
                 }
             }
         };
-        Ok(Some(Failing { test: test.to_vec(), defect, run }))
+        Ok(Some(Failing { test: test.to_vec(), defect, execution }))
     }
 }

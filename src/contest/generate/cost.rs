@@ -3,7 +3,7 @@
 //! Such a search visits its whole tree, in whatever order it tries the moves. The tree's size is
 //! estimated a level at a time, from how many children a sample of that level's nodes have.
 
-use super::Dice;
+use super::dice::Dice;
 use super::draft::Draft;
 
 /// About how many nodes it visits, from up to `most_sampled` a level. The maze must have at most 49 cells.

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Dice, Size};
+use super::dice::Dice;
+use super::size::Size;
 use crate::maze::{Case, DoorRule, Maze, Move};
 
 #[derive(Clone)]

@@ -7,8 +7,9 @@
 //! The solver is held to node limits, never to a clock, so a release gives the same cases on any
 //! machine. A release with another solver may give others.
 
+use super::dice::Dice;
 use super::draft::Draft;
-use super::{Dice, Size};
+use super::size::Size;
 use crate::contest::Bounds;
 use crate::maze::{Case, DoorRule};
 use crate::solver::{Lengths, Limits, Reason, Solver, Verdict, Wanted};

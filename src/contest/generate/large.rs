@@ -1,8 +1,9 @@
 //! Cases of the full size, however large, whose answers follow from how they are built. They take
 //! time in proportion to their cells, and no solver.
 
+use super::dice::Dice;
 use super::draft::Draft;
-use super::{Dice, Size};
+use super::size::Size;
 use crate::maze::{Case, Move};
 
 /// Few enough that every way through the corridors can be listed.

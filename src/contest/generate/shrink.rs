@@ -3,8 +3,8 @@
 use std::iter;
 use std::ops::Range;
 
-use super::Size;
 use super::draft::Draft;
+use super::size::Size;
 use crate::maze::Case;
 
 /// Each has fewer cells, or fewer open cells, or fewer steps. The boldest changes come first. No

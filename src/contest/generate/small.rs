@@ -1,8 +1,9 @@
 //! Small cases, each aimed at a mistake, and found by drawing mazes until the solver says one fits.
 
 use super::cost::weak_search_cost;
+use super::dice::Dice;
 use super::draft::Draft;
-use super::{Dice, Size};
+use super::size::Size;
 use crate::contest::Bounds;
 use crate::maze::Case;
 use crate::solver::{Limits, Solver, Verdict};

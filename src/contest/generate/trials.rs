@@ -3,8 +3,11 @@
 
 use std::iter;
 
+use super::deck::Generator;
+use super::dice::Dice;
 use super::draft::Draft;
-use super::{Dice, Generator, HardGenerator, Size};
+use super::hard::HardGenerator;
+use super::size::Size;
 use crate::contest::Bounds;
 use crate::maze::{Case, DoorRule};
 
