@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod exit;
 mod generate;
+mod grade;
 mod input;
 mod lengths;
 mod options;
@@ -43,6 +44,7 @@ enum Command {
     Lengths(lengths::Arguments),
     Verify(verify::Arguments),
     Status(status::Arguments),
+    Grade(grade::Arguments),
     Check(check::Arguments),
     Validate(validate::Arguments),
     Generate(generate::Arguments),
@@ -67,6 +69,7 @@ pub fn run() -> ExitCode {
         Command::Lengths(arguments) => exit::report(lengths::run(&arguments)),
         Command::Verify(arguments) => exit::report(verify::run(&arguments)),
         Command::Status(arguments) => exit::report(status::run(&arguments)),
+        Command::Grade(arguments) => exit::report(grade::run(&arguments)),
         Command::Check(arguments) => check::run(&arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Generate(arguments) => exit::report(generate::run(&arguments)),

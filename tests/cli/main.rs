@@ -1,7 +1,9 @@
 //! The commands that need no daemon, from outside the process.
 
 mod check;
+mod contest;
 mod generate;
+mod grade;
 mod help;
 mod lengths;
 mod mistakes;
