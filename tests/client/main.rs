@@ -2,10 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../cli/contest.rs"]
+mod contest;
 #[path = "../cli/run.rs"]
 mod run;
 
 mod access;
+mod grade;
 mod library;
 mod resend;
 mod solve;
