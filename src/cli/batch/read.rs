@@ -124,8 +124,8 @@ struct ReaderThread {
 
 impl ReaderThread {
     fn read<T: Item>(self, source: impl Read, submit: impl FnMut(Entries<T>) -> bool) {
-        let outbox = RefCell::new(Outbox { run: Vec::new(), submit: Some(submit) });
-        let source = Flushing { source, outbox: &outbox };
+        let unsent = RefCell::new(UnsentRun { run: Vec::new(), submit: Some(submit) });
+        let source = Flushing { source, unsent: &unsent };
         let mut reader = CaseReader::new(source, self.door_rule, self.max_cells);
         let mut count = 0;
         let ending = loop {
@@ -140,7 +140,7 @@ impl ReaderThread {
                 Some(Ok(case)) => {
                     count += 1;
                     if self.only.is_none_or(|number| number == count) {
-                        outbox.borrow_mut().run.push((reader.header_line(), case));
+                        unsent.borrow_mut().run.push((reader.header_line(), case));
                     }
                     if self.only == Some(count) {
                         break Ok(count);
@@ -150,7 +150,7 @@ impl ReaderThread {
                 None => break Ok(count),
             }
         };
-        outbox.borrow_mut().close();
+        unsent.borrow_mut().close();
         // A send fails only if the printer has already stopped, for a reason of its own.
         let _ = self.ended.send(ending);
         if reader.met_terminator()
@@ -162,12 +162,12 @@ impl ReaderThread {
 }
 
 /// Cases that are read and not yet handed on.
-struct Outbox<T, F> {
+struct UnsentRun<T, F> {
     run: Entries<T>,
     submit: Option<F>,
 }
 
-impl<T, F: FnMut(Entries<T>) -> bool> Outbox<T, F> {
+impl<T, F: FnMut(Entries<T>) -> bool> UnsentRun<T, F> {
     /// False if nobody wants more cases.
     fn flush(&mut self) -> bool {
         let run = std::mem::take(&mut self.run);
@@ -180,16 +180,16 @@ impl<T, F: FnMut(Entries<T>) -> bool> Outbox<T, F> {
     }
 }
 
-/// Flushes the outbox before each read, since any read may wait. So a run is bounded by what one
+/// Hands on the unsent cases before each read, since any read may wait. So a run is bounded by what one
 /// read brings, and no case is held up by input that has yet to come.
 struct Flushing<'a, R, T, F> {
     source: R,
-    outbox: &'a RefCell<Outbox<T, F>>,
+    unsent: &'a RefCell<UnsentRun<T, F>>,
 }
 
 impl<R: Read, T, F: FnMut(Entries<T>) -> bool> Read for Flushing<'_, R, T, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.outbox.borrow_mut().flush() {
+        if !self.unsent.borrow_mut().flush() {
             return Err(io::Error::other("nobody is left to solve the cases"));
         }
         self.source.read(buffer)
