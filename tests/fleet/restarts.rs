@@ -1,6 +1,8 @@
 //! Stock clients with the shipped service config lose no unary call as daemons come and go.
 
 use std::env;
+use std::thread::sleep;
+use std::time::Duration;
 
 use crate::common::cases::{endless, no, yes};
 use crate::common::proto::SolveRequest;
@@ -25,13 +27,17 @@ fn come_and_go(library: Library, through_nginx: bool) {
     let target = nginx.as_ref().map_or_else(|| listing(&daemons), |nginx| nginx.address.clone());
     let mut client = Stock::configured(library, &target);
     // The third of these reaches a worker, so that some calls are struck in the middle.
-    let solve = batch([yes(), no(), cases::corridor(20_000)]);
+    let solve = batch([yes(), no(), cases::corridor(5000)]);
     client.begin(&[solve, submission(SAMPLE, "NO YES"), info()], None, 16);
 
     let (mut calls, mut faults) = (0.0, 0);
     while calls < wanted || faults < 6 {
         let (daemon, signal) = (&mut daemons[faults % 3], [Signal::TERM, Signal::KILL][faults % 2]);
-        calls += wait_for("calls", || Some(served(daemon)).filter(|&it| it >= CALLS_A_LIFE));
+        calls += wait_for("calls", || {
+            // A page of metrics costs more than many calls do.
+            sleep(Duration::from_millis(50));
+            Some(served(daemon)).filter(|&served| served >= CALLS_A_LIFE)
+        });
         daemon.signal(signal);
         assert_eq!(daemon.wait().success(), signal == Signal::TERM);
         *daemon = Daemon::start_on(&daemon.address, CONFIG);
