@@ -180,8 +180,8 @@ impl<T, F: FnMut(Entries<T>) -> bool> UnsentRun<T, F> {
     }
 }
 
-/// Hands on the unsent cases before each read, since any read may wait. So a run is bounded by what one
-/// read brings, and no case is held up by input that has yet to come.
+/// Hands on the unsent cases before each read, since any read may wait. So a run is bounded by
+/// what one read brings, and no case is held up by input that has yet to come.
 struct Flushing<'a, R, T, F> {
     source: R,
     unsent: &'a RefCell<UnsentRun<T, F>>,
