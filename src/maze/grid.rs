@@ -167,6 +167,38 @@ impl MazeBuilder {
         Ok(())
     }
 
+    /// Adds the next cells, at most 64, if each is a letter that [`MazeBuilder::push`] takes. If
+    /// not it adds none, and returns false. It does not branch on walls, which cannot be foreseen.
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub(crate) fn push_all(&mut self, letters: &[u8]) -> bool {
+        let (mut walls, mut others) = (0u64, 0u64);
+        for &letter in letters.iter().rev() {
+            let is_wall = letter | 0x20 == b'x';
+            walls = walls << 1 | u64::from(is_wall);
+            others = others << 1 | u64::from(!is_wall & (letter != b'.'));
+        }
+        let (first, mut start, mut door) = (self.next, self.start, self.door);
+        while others != 0 {
+            let at = others.trailing_zeros();
+            match letters[at as usize] {
+                b'S' | b's' if start.is_none() => start = Some(first + at),
+                b'D' | b'd' if door.is_none() => door = Some(first + at),
+                _ => return false,
+            }
+            others &= others - 1;
+        }
+        let open = (!u128::from(walls) & ((1 << letters.len()) - 1)) << (first % 64);
+        let parts = [open as u64, (open >> 64) as u64];
+        self.open
+            .iter_mut()
+            .skip(first as usize / 64)
+            .zip(parts)
+            .for_each(|(word, part)| *word |= part);
+        (self.next, self.start, self.door) = (first + letters.len() as u32, start, door);
+        true
+    }
+
     /// The maze, once every cell has been pushed.
     pub(crate) fn finish(self) -> Result<Maze, CaseError> {
         debug_assert_eq!(self.next, self.rows * self.columns);

@@ -1,5 +1,6 @@
 //! One request about one maze, from its bytes to its response.
 
+use std::mem::take;
 use std::time::Instant;
 
 use bytes::Bytes;
@@ -17,7 +18,7 @@ use crate::usage::Usage;
 
 /// Work that a request can ask for, with the response that it leads to.
 pub(super) trait Question: Work + Sized {
-    type Response: Message + 'static;
+    type Response: Message + Default + 'static;
 
     fn read(
         message: &[u8],
@@ -39,12 +40,13 @@ pub(super) trait Question: Work + Sized {
     fn sign(response: &mut Self::Response, id: String, index: u64, usage: proto::Usage);
 }
 
-/// A question, and what its response needs. A worker builds the response too, since a long walk or
-/// a certificate takes a while to write out.
-pub(super) struct Asked<Q> {
+/// A question, and in the end its response. A worker builds that too, since a long walk or a
+/// certificate takes a while to write out. It travels in a box, which is cheaper to move.
+pub(super) struct Asked<Q: Question> {
     index: u64,
     pub(super) envelope: Envelope,
     question: Result<Q, Invalid>,
+    response: Q::Response,
     /// `None` if it is answered at once.
     pub(super) reservation: Option<Reservation>,
 }
@@ -56,8 +58,11 @@ impl<Q: Question> Asked<Q> {
         limits: &CallLimits,
         index: u64,
         message: Bytes,
-    ) -> Result<Offer<Self>, Status> {
-        let new = |(envelope, question)| Self { index, envelope, question, reservation: None };
+    ) -> Result<Offer<Box<Self>>, Status> {
+        let new = |(envelope, question)| {
+            let (response, reservation) = Default::default();
+            Box::new(Self { index, envelope, question, response, reservation })
+        };
         if message.len() <= TINY {
             let started = Instant::now();
             let mut work = new(Q::read(&message, limits, &mut || true));
@@ -71,60 +76,54 @@ impl<Q: Question> Asked<Q> {
         Ok(Offer { work: new(read), output: None, charged, first_try: Usage::default() })
     }
 
-    /// The response to work that has ended, and the memory that it holds.
-    pub(super) fn answer(
-        finished: Finished<Self>,
+    /// Counts work that has ended, and completes its response.
+    pub(super) fn answer<'a>(
+        finished: &'a mut Finished<Box<Self>>,
         tally: &mut Tally,
-    ) -> (Q::Response, Option<Reservation>) {
-        let Finished { work: Self { index, envelope, reservation, .. }, output, usage, .. } =
-            finished;
-        let (result, mut response) = output.unwrap_or_else(|fault| {
-            (
-                CaseResult::InternalError,
-                Q::bare_response(CaseResult::InternalError, fault.to_string()),
-            )
+    ) -> &'a mut Q::Response {
+        let Self { index, envelope, response, .. } = &mut *finished.work;
+        let result = finished.output.unwrap_or_else(|fault| {
+            *response = Q::bare_response(CaseResult::InternalError, fault.to_string());
+            CaseResult::InternalError
         });
-        tally.count_case(result, usage);
-        Q::sign(&mut response, envelope.id, index, usage.into());
-        (response, reservation)
-    }
-
-    fn respond(&mut self, worker: &mut Worker) -> Result<(CaseResult, Q::Response), Interrupted> {
-        let question = match &mut self.question {
-            Ok(question) => question,
-            Err(cause) => {
-                let invalid = CaseResult::InvalidCase;
-                return Ok((invalid, Q::bare_response(invalid, cause.to_string())));
-            }
-        };
-        // Taken out, so that a panic frees its place in the caller's queue.
-        let mut held = self.reservation.take();
-        let output = question.run(worker).map(|output| {
-            let has_room = |bytes| held.as_mut().is_none_or(|held| held.try_grow(bytes));
-            question.respond(output, &self.envelope, has_room)
-        });
-        self.reservation = held;
-        output
+        tally.count_case(result, finished.usage);
+        Q::sign(response, take(&mut envelope.id), *index, finished.usage.into());
+        response
     }
 }
 
-impl<Q: Question> Work for Asked<Q> {
-    type Output = (CaseResult, Q::Response);
+impl<Q: Question> Work for Box<Asked<Q>> {
+    type Output = CaseResult;
 
-    fn run(&mut self, worker: &mut Worker) -> Result<Self::Output, Interrupted> {
-        let output = self.respond(worker)?;
+    fn run(&mut self, worker: &mut Worker) -> Result<CaseResult, Interrupted> {
+        let Asked { envelope, question, response, reservation, .. } = &mut **self;
+        // Taken out, so that a panic frees its place in the caller's queue.
+        let mut held = reservation.take();
+        let result;
+        (result, *response) = match question {
+            Ok(question) => {
+                let output = question.run(worker).inspect_err(|_| *reservation = held.take())?;
+                let has_room = |bytes| held.as_mut().is_none_or(|held| held.try_grow(bytes));
+                question.respond(output, envelope, has_room)
+            }
+            Err(cause) => {
+                let invalid = CaseResult::InvalidCase;
+                (invalid, Q::bare_response(invalid, cause.to_string()))
+            }
+        };
         // An answer that waits for its turn leaves its place in the caller's queue to other cases.
-        if let Some(held) = &mut self.reservation {
-            held.resize(Need { bytes: held.bytes().max(output.1.encoded_len()), cases: 0 });
+        if let Some(held) = &mut held {
+            held.resize(Need { bytes: held.bytes().max(response.encoded_len()), cases: 0 });
         }
-        Ok(output)
+        *reservation = held;
+        Ok(result)
     }
 
     fn bytes(&self) -> usize {
         let work = self.question.as_ref().map_or(0, Q::bytes);
         // A letter a cell is less than twice what the work counts for each.
         let path = if self.envelope.want_path { 2 * work } else { 0 };
-        size_of::<Finished<Self>>() + self.envelope.id.len() + work + path
+        size_of::<(Finished<Self>, Asked<Q>)>() + self.envelope.id.len() + work + path
     }
 
     fn summary(&self) -> Summary {

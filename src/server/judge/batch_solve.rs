@@ -38,7 +38,7 @@ pub(super) async fn batch_solve(call: &mut Call) -> Result<(), Status> {
 
     // The cases' bytes are reserved, so each waits only for a place in the caller's queue.
     let (places, place) = (context.quota(), Need { bytes: 0, cases: 1 });
-    let mut pipeline = Pipeline::<Asked<SolveWork>>::new(context);
+    let mut pipeline = Pipeline::<Box<Asked<SolveWork>>>::new(context);
     // Encoded as they come, which takes a fraction of the generated type's size.
     let mut encoded = Vec::new();
     for case in batch.zip(0..).map(Some).chain([None]) {
@@ -51,8 +51,9 @@ pub(super) async fn batch_solve(call: &mut Call) -> Result<(), Status> {
             pipeline.push(offer, true, account);
             account.take_turns().await;
         }
-        while let Some(finished) = pipeline.next_past(window).await {
-            let (mut response, _) = Asked::answer(finished, &mut account.tally);
+        while let Some(mut finished) = pipeline.next_past(window).await {
+            finished.work.reservation = None;
+            let response = Asked::answer(&mut finished, &mut account.tally);
             // The estimate has no room for certificates.
             let certificate = response.certificate.len();
             if certificate > 0 && !reservation.try_grow(certificate) {

@@ -20,7 +20,7 @@ pub(super) async fn answer_each<Q: Question>(call: &mut Call) -> Result<(), Stat
     let Call { context, requests, responses, account } = call;
     responses.send_headers()?;
     let most_in_line = context.daemon.startup.queue;
-    let mut pipeline = Pipeline::<Asked<Q>>::new(context);
+    let mut pipeline = Pipeline::<Box<Asked<Q>>>::new(context);
     // As a stream, so that a request which is half read or waits for room is not lost by `select!`.
     let mut intake = Intake { context, unordered: context.quota(), requests, read: 0 };
     let offers =
@@ -28,10 +28,10 @@ pub(super) async fn answer_each<Q: Question>(call: &mut Call) -> Result<(), Stat
     let (mut offers, mut ending) = (pin!(offers), None);
     loop {
         while !responses.is_full()
-            && let Some(finished) = pipeline.pop()
+            && let Some(mut finished) = pipeline.pop()
         {
-            let (response, reservation) = Asked::answer(finished, &mut account.tally);
-            responses.push(&response, reservation);
+            let reservation = finished.work.reservation.take();
+            responses.push(Asked::answer(&mut finished, &mut account.tally), reservation);
         }
         let may_read =
             ending.is_none() && !responses.is_full() && pipeline.in_line() <= most_in_line;
@@ -64,7 +64,7 @@ struct Intake<'a> {
 
 impl Intake<'_> {
     /// The next request, once there is room for it.
-    async fn next<Q: Question>(&mut self) -> Result<Option<Offer<Asked<Q>>>, Status> {
+    async fn next<Q: Question>(&mut self) -> Result<Option<Offer<Box<Asked<Q>>>>, Status> {
         let Some(request) = self.requests.next(estimate).await? else { return Ok(None) };
         let limits = self.requests.limits();
         let mut offer = Asked::<Q>::read(self.context, limits, self.read, request.bytes).await?;

@@ -73,7 +73,14 @@ impl Requests {
         &mut self,
         estimate: Estimate,
     ) -> Result<Option<RequestBytes>, Status> {
-        self.read(estimate, true).await
+        self.session.check(true)?;
+        // Most requests of a busy stream take this way, which costs a fraction of the other.
+        match self.source.reader.next_at_hand(TINY.min(self.limits().max_message_size)) {
+            Some(bytes) => {
+                Ok(Some(RequestBytes { bytes, reservation: None, usage: Usage::default() }))
+            }
+            None => self.read(estimate, true).await,
+        }
     }
 
     /// A unary call's request. It is served even in a drain, since its client had not heard of that.

@@ -36,6 +36,16 @@ impl MessageReader {
         Self { inbox, frame: Bytes::new() }
     }
 
+    /// The next message, if it is at hand whole, is not compressed and has at most `most` bytes.
+    pub(crate) fn next_at_hand(&mut self, most: usize) -> Option<Bytes> {
+        let (&[0, length @ ..], rest) = self.frame.split_first_chunk::<5>()? else { return None };
+        let length = u32::from_be_bytes(length) as usize;
+        (length <= most.min(rest.len())).then(|| {
+            self.frame.advance(5);
+            self.frame.split_to(length)
+        })
+    }
+
     /// `None` when the client has closed its side.
     pub(crate) async fn prefix(&mut self, most: usize) -> Result<Option<Prefix>, Status> {
         let mut prefix = [0; 5];

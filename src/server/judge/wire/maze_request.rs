@@ -100,11 +100,15 @@ fn read_maze(
     let (mut row, mut unchecked) = (0, 0);
     for_each_field(message, &mut || true, |number, value| -> Result<(), Invalid> {
         let bytes = if number == ROWS { value.bytes()? } else { &[] };
-        for (column, &byte) in bytes.iter().enumerate().take(width) {
-            maze.push(match byte {
-                ..0x80 => byte.into(),
-                _ => value.text()?.chars().nth(column).ok_or(Malformed)?,
-            })?;
+        for (part, first) in bytes[..width.min(bytes.len())].chunks(64).zip((0..).step_by(64)) {
+            if !maze.push_all(part) {
+                for (&byte, column) in part.iter().zip(first..) {
+                    maze.push(match byte {
+                        ..0x80 => byte.into(),
+                        _ => value.text()?.chars().nth(column).ok_or(Malformed)?,
+                    })?;
+                }
+            }
         }
         row += usize::from(number == ROWS);
         if number == ROWS && bytes.len() != width {
