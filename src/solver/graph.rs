@@ -12,7 +12,9 @@ pub(super) type Sides = u8;
 /// The cells of a walk, from the start to the door.
 pub(super) type Path = Vec<Cell>;
 
+pub(super) const UP: Side = 0;
 pub(super) const DOWN: Side = 1;
+pub(super) const LEFT: Side = 2;
 pub(super) const RIGHT: Side = 3;
 /// In a table with an entry for each cell: the cell has none.
 pub(super) const NONE: u32 = u32::MAX;

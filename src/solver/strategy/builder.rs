@@ -13,8 +13,10 @@ use crate::solver::{Techniques, construct};
 /// The first outline becomes the champion unless it is shorter by one part in this many. It walls
 /// off less, which only shows once the small gaps of both are filled.
 const OUTLINE_CREDIT: usize = 100;
-/// The first outline gets up to this many passes, and each later one as many more.
-const OUTLINE_PASSES: u64 = 12;
+/// The first outline gets up to this many passes, times the share of its goal that the best walk lacks.
+const FIRST_OUTLINE_PASSES: usize = 400;
+/// Each later outline gets up to this many passes more than the last.
+const OUTLINE_PASSES: u64 = 24;
 /// One challenger in this many begins with the shortest walk, where an outline might mislead.
 const PLAIN_START_EVERY: usize = 3;
 /// The filler's local search for one length gets this many passes more at each descent.
@@ -72,7 +74,9 @@ impl Builder {
                 problem.keep(&self.champion.path, budget)?;
             }
             (BuilderTask::Restart, Some(goal)) => {
-                let outline = outline.filter(|_| is_far(goal, problem));
+                let nodes =
+                    problem.passes(1 + (FIRST_OUTLINE_PASSES * (goal - best) / goal) as u64);
+                let outline = outline.map(|_| nodes).filter(|_| is_far(goal, problem));
                 self.challenger.restart(outline, goal, problem, budget)?;
                 let credit = if outline.is_some() { best / OUTLINE_CREDIT } else { 0 };
                 if self.challenger.path.len() > best - credit {

@@ -94,7 +94,7 @@ fn settle(
         return Ok(());
     }
     let mut problem = Problem::new(graph, shortest, path, techniques, findings, budget)?;
-    let mut engines = engines::chosen(&problem);
+    let mut engines = engines::chosen(&problem, budget)?;
     if techniques.has(Techniques::NEARNESS)
         && matches!(problem.findings.goal, Goal::Lengths(Wanted::Every))
     {

@@ -74,7 +74,7 @@ pub(super) fn solve(
     let mut findings = Findings::new(maze, Goal::OneOf(target), range, None, budget)?;
     findings.transcript = std::mem::take(transcript);
     let mut problem = Problem::new(graph, shortest, path, techniques, &mut findings, budget)?;
-    let engines = engines::chosen(&problem);
+    let engines = engines::chosen(&problem, budget)?;
     turns::take_turns(&mut problem, engines, budget)?;
     *transcript = findings.transcript;
     Ok(findings.walk.ok_or_else(|| no(findings.reason.expect("an engine closed the lengths"))))

@@ -3,6 +3,11 @@
 use super::Problem;
 use crate::solver::budget::{Budget, Halt, Run};
 
+/// A step that brings the best walk nearer to the greatest open length, by one part in `HEADWAY`,
+/// is charged one node in `DISCOUNT`: a few more like it may settle everything.
+const HEADWAY: usize = 24;
+const DISCOUNT: u64 = 8;
+
 /// What came of a step.
 pub(super) enum Step {
     /// The engine has more to try.
@@ -60,8 +65,10 @@ pub(super) fn take_turns(
             .ok_or(Halt::Stopped)?;
         let contender = &mut contenders[next];
         let (spent, spare) = (budget.spent(), budget.spare_memory());
+        let (best, most) = (problem.best().len(), problem.open().most().unwrap_or(0));
         let step = contender.engine.step(problem, budget);
-        contender.spent += budget.spent() - spent;
+        let is_closing_in = HEADWAY * (problem.best().len() - best) > most.saturating_sub(best);
+        contender.spent += (budget.spent() - spent) / if is_closing_in { DISCOUNT } else { 1 };
         budget.credit(contender.name, spent);
         contender.held = contender.held + spare - budget.spare_memory();
         match step {
