@@ -67,8 +67,9 @@ impl Lattice {
             if odd.len() + winding.len() <= MOST_ODD_CORRIDORS {
                 odd.append(&mut winding);
             }
-            let is_implied =
-                |longer: &Self| longer.period % period == 0 && longer.odd.len() <= odd.len();
+            let is_implied = |longer: &Self| {
+                longer.period.is_multiple_of(period) && longer.odd.len() <= odd.len()
+            };
             if odd.len() <= MOST_ODD_CORRIDORS.min(regular) && !all.iter().any(is_implied) {
                 all.push(Self { period, odd });
             }
@@ -188,5 +189,5 @@ struct Tip {
 /// could close a cycle that is.
 fn winds(graph: &Graph, skeleton: &Skeleton, corridor: &Corridor, period: u32) -> bool {
     let [from, to] = corridor.ends.map(|end| skeleton.junctions[end as usize].cell);
-    (corridor.steps - graph.straight_distance(from, to)) % (2 * period) != 0
+    !(corridor.steps - graph.straight_distance(from, to)).is_multiple_of(2 * period)
 }

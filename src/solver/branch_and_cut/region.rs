@@ -148,17 +148,27 @@ impl<'a> Flood<'a> {
 
     /// `None` if its border is of no use.
     fn region(&self, side: usize, budget: &mut Budget) -> Run<Option<Region<'_>>> {
-        let junctions = &self.sides[side];
-        budget.spend(1 + junctions.len() / 2)?;
-        let exits = junctions.iter().flat_map(|&junction| {
-            self.skeleton.junctions[junction as usize].corridors().iter().copied().filter(
-                move |&corridor| {
-                    !self.has(side, self.skeleton.corridors[corridor as usize].beyond(junction))
-                },
-            )
-        });
-        let border: Corridors = exits.take(LONGEST_BORDER + 1).collect();
-        let is_useful = (1..=LONGEST_BORDER).contains(&border.len());
-        Ok(is_useful.then(|| Region { junctions, border, terminals: self.terminals(side) }))
+        let (junctions, mut border) = (&self.sides[side], Corridors::new());
+        for (index, &junction) in junctions.iter().enumerate() {
+            budget.spend(1 - index % 2)?;
+            let leaves = |&&corridor: &&u32| {
+                !self.has(side, self.skeleton.corridors[corridor as usize].beyond(junction))
+            };
+            border.extend(
+                self.skeleton.junctions[junction as usize]
+                    .corridors()
+                    .iter()
+                    .filter(leaves)
+                    .copied(),
+            );
+            if border.len() > LONGEST_BORDER {
+                return Ok(None);
+            }
+        }
+        Ok((!border.is_empty()).then(|| Region {
+            junctions,
+            border,
+            terminals: self.terminals(side),
+        }))
     }
 }

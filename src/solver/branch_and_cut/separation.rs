@@ -111,7 +111,7 @@ impl Harvest<'_> {
         let before = self.rows.len();
         match family {
             Family::Subtour if region.terminals > 0 => {}
-            Family::Subtour => self.take_subtours(&mut region),
+            Family::Subtour => self.take_subtours(&mut region, budget)?,
             Family::OddCut => self.take_odd_cut(&region),
         }
         if self.rows.len() > before {
@@ -127,15 +127,21 @@ impl Harvest<'_> {
 
     /// A solution gets round one junction's row by leaving that junction out, so a border that comes
     /// again gives rows for ever more of its region's.
-    fn take_subtours(&mut self, region: &mut Region) {
+    fn take_subtours(&mut self, region: &mut Region, budget: &mut Budget) -> Run<()> {
         let junction = |index: u32| &self.skeleton.junctions[index as usize];
         let crossings: f32 =
             region.border.iter().map(|&corridor| self.usage[corridor as usize]).sum();
         let visits = |index: u32| junction(index).sum_of(self.usage);
-        let Some(busiest) = greatest(region.junctions, visits) else { return };
+        let mut busiest = region.junctions[0];
+        for part in region.junctions.chunks(1024) {
+            budget.spend(part.len() / 4)?;
+            busiest = greatest(part, visits)
+                .filter(|&other| visits(other) > visits(busiest))
+                .unwrap_or(busiest);
+        }
         let breach = visits(busiest) - crossings;
         if breach < LEAST_BREACH {
-            return;
+            return Ok(());
         }
         region.border.sort_unstable();
         let slot = FxBuildHasher.hash_one(&region.border) % self.repeats.len() as u64;
@@ -150,6 +156,7 @@ impl Harvest<'_> {
             spread.copied().filter(|&index| visits(index) - crossings >= breach / 2.0).take(more);
         let row = |index: u32| Row::subtour(index, junction(index).corridors(), &region.border);
         self.rows.extend(std::iter::once(busiest).chain(others).map(row));
+        Ok(())
     }
 
     /// Takes each corridor as used or unused, whichever is nearer. If a walk could cross so, the

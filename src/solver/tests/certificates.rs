@@ -4,7 +4,10 @@ use fastrand::Rng;
 
 use super::mazes::{Sketch, corpus};
 use super::*;
+use crate::solver::budget::Budget;
+use crate::solver::certify::Transcript;
 use crate::solver::{LeftOut, Reason, Wanted};
+use crate::verify::Certificate;
 use crate::verify::certificate::{Argument, TreeNode};
 
 /// Mazes too large to list, with their longest walks by the tables.
@@ -79,6 +82,20 @@ fn a_certificate_that_does_not_fit_is_left_out_and_the_verdict_stands_unless_it_
         }
     }
     assert!(left_out > 0);
+}
+
+#[test]
+fn a_certificate_past_the_stated_size_is_left_out() {
+    for (extra, expected) in [(0, None), (1, Some(LeftOut::TooLarge))] {
+        let (mut transcript, mut keep_going) = (Transcript::new(true), || true);
+        let mut budget = Budget::new(0, usize::MAX, &mut keep_going);
+        for numbers in [Certificate::MAX_NUMBERS, extra] {
+            transcript.record(&mut budget, || {
+                Ok(Argument::Residues { modulus: 4, once: vec![0; numbers] })
+            });
+        }
+        assert_eq!(transcript.into_certificate().unwrap().err(), expected);
+    }
 }
 
 #[test]

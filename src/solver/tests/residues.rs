@@ -9,7 +9,8 @@ use crate::solver::{Reason, Wanted};
 /// Aisles every `period` cells, `blocked` of them walled up, and the ends anywhere on them.
 fn lattice(period: usize, pillars: [usize; 2], blocked: usize, rng: &mut Rng) -> Sketch {
     let [rows, columns] = pillars.map(|count| count * period + 1);
-    let is_pillar = |row: usize, column: usize| row % period != 0 && column % period != 0;
+    let is_pillar =
+        |row: usize, column: usize| !row.is_multiple_of(period) && !column.is_multiple_of(period);
     let mut sketch = Sketch::draw(rows, columns, is_pillar);
     let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
     let mut aisles: Vec<_> = cells.filter(|&(row, column)| !is_pillar(row, column)).collect();
@@ -53,7 +54,8 @@ fn a_wide_lattice_is_decided_up_to_nine_tenths_of_its_longest_walk() {
         let known = solver.lengths(&maze, Wanted::Longest, Limits::default().with_nodes(1_000_000));
         let most = known.bound().unwrap() * 9 / 10;
         let near_shortest = (known.shortest().unwrap()..).step_by(2).take(15);
-        for steps in near_shortest.chain((1..most).step_by(most / 20 | 1)).chain(most - 10..=most) {
+        for steps in near_shortest.chain((1..most).step_by((most / 20) | 1)).chain(most - 10..=most)
+        {
             let verdict = solver.decides(&maze, steps, DoorRule::Exact, 10_000_000);
             assert!(verdict.is_some(), "{steps}\n{maze}");
         }
