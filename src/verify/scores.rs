@@ -22,8 +22,14 @@ impl Scores {
         self.bits.get(gap / 64).is_some_and(|word| word >> (gap % 64) & 1 == 1)
     }
 
-    /// Adds each sum of a score of both halves, and returns the work that this took.
-    pub(super) fn add_sums(&mut self, mut halves: [&Self; 2], slack: usize) -> usize {
+    /// Adds each sum of a score of both halves. The work is quadratic, so `spend` hears of it as
+    /// it goes, and may stop it.
+    pub(super) fn add_sums<E>(
+        &mut self,
+        mut halves: [&Self; 2],
+        slack: usize,
+        mut spend: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         let best = halves[0].best + halves[1].best;
         if best > self.best {
             let raised = Self::just(best, self.bits.len());
@@ -31,19 +37,19 @@ impl Scores {
             self.overlay(&old, (best - old.best) as usize);
         }
         halves.sort_by_key(|half| half.bits.iter().map(|word| word.count_ones()).sum::<u32>());
-        let mut work = self.bits.len();
+        spend(2 + self.bits.len())?;
         for (index, mut word) in halves[0].bits.iter().copied().enumerate() {
             while word != 0 {
                 let gap = (self.best - best) as usize + 64 * index + word.trailing_zeros() as usize;
                 if gap > slack {
-                    return work;
+                    return Ok(());
                 }
                 self.overlay(halves[1], gap);
-                work += 1 + halves[1].bits.len() / 8;
+                spend(1 + halves[1].bits.len() / 8)?;
                 word &= word - 1;
             }
         }
-        work
+        Ok(())
     }
 
     /// Sets bit `gap + i` for each bit `i` of `other`, as far as there is room.
@@ -55,5 +61,23 @@ impl Scores {
             *word |= wide as u64 | carry;
             carry = (wide >> 64) as u64;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn adding_two_dense_sets_is_paid_for_in_small_parts() {
+        let dense = Scores { best: 1 << 12, bits: smallvec![u64::MAX; 64] };
+        let (mut sums, mut parts) = (Scores::just(0, 64), Vec::new());
+        let spend = |work| {
+            parts.push(work);
+            Ok::<_, ()>(())
+        };
+        sums.add_sums([&dense, &dense], 4095, spend).unwrap();
+        assert!(parts.len() > 4000 && parts.iter().all(|&work| work < 100));
+        assert_eq!(sums.add_sums([&dense, &dense], 4095, |_| Err("stop")), Err("stop"));
     }
 }

@@ -144,7 +144,7 @@ fn join(
                     entry.insert(Scores::just(first_scores.best + second_scores.best, words))
                 }
             };
-            meter.spend(2 + scores.add_sums([first_scores, second_scores], slack))?;
+            scores.add_sums([first_scores, second_scores], slack, |work| meter.spend(work))?;
         }
     }
     let bytes = states.len() * state_bytes + size_of::<[(u32, usize); MOST_PORTS]>();
