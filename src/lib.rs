@@ -18,6 +18,7 @@ pub mod client;
 #[cfg(feature = "cli")]
 mod config;
 mod contest;
+mod defaults;
 mod explain;
 #[cfg(any(test, fuzzing))]
 pub mod forgery;

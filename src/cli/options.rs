@@ -5,8 +5,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
-use crate::config;
 use crate::maze::{DoorRule, Maze};
+use crate::{config, defaults};
 
 /// How cases are read and solved.
 #[derive(clap::Args)]
@@ -16,11 +16,12 @@ pub(super) struct Rules {
     /// CPU time for each case, such as 500ms [default: 1s, or the daemon's]
     #[arg(long, value_name = "TIME", value_parser = config::duration)]
     pub(super) time_limit: Option<Duration>,
-    /// Memory for each case
-    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = memory)]
+    /// Memory for each case [default: 512MiB]
+    #[arg(long, value_name = "SIZE", value_parser = config::memory_limit)]
+    #[arg(default_value_t = defaults::MEMORY_LIMIT, hide_default_value = true)]
     pub(super) memory_limit: usize,
     /// The largest maze, as rows times columns
-    #[arg(long, value_name = "N", default_value_t = 1 << 20)]
+    #[arg(long, value_name = "N", default_value_t = defaults::MAX_CELLS)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::from(2..=Maze::MOST_CELLS as u64))]
     pub(super) max_cells: usize,
 }
@@ -56,12 +57,8 @@ impl Rules {
 
     /// The time limit where no daemon has a say.
     pub(super) fn local_time_limit(&self) -> Duration {
-        self.time_limit.unwrap_or(Duration::from_secs(1))
+        self.time_limit.unwrap_or(defaults::TIME_LIMIT)
     }
-}
-
-fn memory(text: &str) -> anyhow::Result<usize> {
-    config::size(1 << 20, usize::MAX)(text)
 }
 
 /// What Polygon and other users of testlib tell a checker or a validator.

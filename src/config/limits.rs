@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use super::memory::MemorySettings;
 use super::source::Section;
-use super::value::{count, duration, show_size, size, switch};
+use super::value::{count, duration, memory_limit, show_size, size, switch};
+use crate::defaults;
 use crate::maze::Maze;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +25,11 @@ pub(crate) struct CallLimits {
 }
 
 impl CallLimits {
-    /// The commands' flags have the same defaults.
     pub(crate) const DEFAULT: Self = Self {
-        time_limit: Duration::from_secs(1),
+        time_limit: defaults::TIME_LIMIT,
         max_time_limit: Duration::from_secs(60),
-        memory_limit: 512 << 20,
-        max_cells: 1 << 20,
+        memory_limit: defaults::MEMORY_LIMIT,
+        max_cells: defaults::MAX_CELLS,
         max_message_size: 4 << 20,
         max_batch: 50_000,
         max_id_length: 256,
@@ -50,11 +50,10 @@ impl CallLimits {
             limit if limit <= max_time_limit => Ok(limit),
             _ => bail!("{text} is more than limits.max_time_limit, {max_time_limit:?}"),
         })?;
-        let memory_limit =
-            keys.get("memory_limit", |text| match size(1 << 20, usize::MAX)(text)? {
-                limit if limit <= memory.total => Ok(limit),
-                _ => bail!("{text} is more than pool.memory, {}", show_size(memory.total)),
-            })?;
+        let memory_limit = keys.get("memory_limit", |text| match memory_limit(text)? {
+            limit if limit <= memory.total => Ok(limit),
+            _ => bail!("{text} is more than pool.memory, {}", show_size(memory.total)),
+        })?;
         let mut get_count = |key, most, default| -> Result<usize> {
             Ok(keys.get(key, count(most))?.unwrap_or(default))
         };

@@ -36,7 +36,12 @@ pub(super) fn count(most: usize) -> impl Fn(&str) -> Result<usize> {
     }
 }
 
-pub(crate) fn size(least: usize, most: usize) -> impl Fn(&str) -> Result<usize> {
+/// What one case may use.
+pub(crate) fn memory_limit(text: &str) -> Result<usize> {
+    size(1 << 20, usize::MAX)(text)
+}
+
+pub(super) fn size(least: usize, most: usize) -> impl Fn(&str) -> Result<usize> {
     move |text| {
         let size: ByteSize =
             text.parse().map_err(|_| anyhow!("{text:?} is not a size such as \"512MiB\""))?;

@@ -36,6 +36,7 @@ use certify::Transcript;
 use target::Target;
 use techniques::Techniques;
 
+use crate::defaults;
 use crate::maze::{Case, DoorRule, Maze, Walk};
 use crate::verify::certificate::Argument;
 use crate::verify::{Certificate, CertificateError};
@@ -59,7 +60,12 @@ pub struct Limits {
 impl Default for Limits {
     /// Any number of nodes, and 512 MiB.
     fn default() -> Self {
-        Self { nodes: u64::MAX, memory: 512 << 20, certificate: false, verification: false }
+        Self {
+            nodes: u64::MAX,
+            memory: defaults::MEMORY_LIMIT,
+            certificate: false,
+            verification: false,
+        }
     }
 }
 

@@ -10,8 +10,8 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// What `solve`, `check` and the daemon take by default.
-    const MOST_CELLS: usize = 1 << 20;
+    /// So that `solve`, `check` and the daemon take every test as they are.
+    const MOST_CELLS: usize = crate::defaults::MAX_CELLS;
     /// Up to this many rows and columns, the solver decides any case at once.
     pub(super) const SMALL_SIDE: usize = 7;
 
