@@ -13,7 +13,7 @@ use crate::{config, defaults};
 pub(super) struct Rules {
     #[command(flatten)]
     door: DoorFlag,
-    /// CPU time for each case, such as 500ms [default: 1s, or the daemon's]
+    /// CPU time for each case, such as 500ms [default: 1s; on a daemon, its own]
     #[arg(long, value_name = "TIME", value_parser = config::duration)]
     pub(super) time_limit: Option<Duration>,
     /// Memory for each case [default: 512MiB]

@@ -14,7 +14,7 @@ use crate::server;
 /// Run the gRPC daemon
 ///
 /// SIGHUP reloads limits, tokens and certificates. SIGTERM or SIGINT answers the cases that have
-/// been admitted and then exits 0; a second one exits at once.
+/// been admitted and then exits 0; a second one drops them instead.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

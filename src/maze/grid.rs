@@ -199,6 +199,11 @@ impl MazeBuilder {
         true
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn cells_pushed(&self) -> usize {
+        self.next as usize
+    }
+
     /// The maze, once every cell has been pushed.
     pub(crate) fn finish(self) -> Result<Maze, CaseError> {
         debug_assert_eq!(self.next, self.rows * self.columns);

@@ -64,7 +64,7 @@ pub(super) async fn batch_solve(call: &mut Call) -> Result<(), Status> {
         }
     }
     reservation.resize(Need { bytes: encoded.len(), cases: 0 });
-    responses.push_with(encoded.len(), Some(reservation), |bytes| bytes.append(&mut encoded));
+    responses.push_with(Some(reservation), |bytes| bytes.append(&mut encoded));
     Ok(())
 }
 

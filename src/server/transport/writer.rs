@@ -75,23 +75,21 @@ impl MessageWriter {
 
     /// Adds a message to what the next flush sends.
     pub(crate) fn push(&mut self, message: &impl Message, reservation: Option<Reservation>) {
-        self.push_with(message.encoded_len(), reservation, |bytes| {
-            message.encode(bytes).expect("a vector grows");
-        });
+        self.push_with(reservation, |bytes| message.encode(bytes).expect("a vector grows"));
     }
 
-    /// The same for a message of `length` bytes that `write` appends.
+    /// The same for a message that `write` appends.
     pub(crate) fn push_with(
         &mut self,
-        length: usize,
         reservation: Option<Reservation>,
         write: impl FnOnce(&mut Vec<u8>),
     ) {
         let bytes = &mut self.unsent.bytes;
-        bytes.reserve(5 + length);
-        bytes.push(0);
-        bytes.extend((length as u32).to_be_bytes());
+        bytes.extend([0; 5]);
+        let start = bytes.len();
         write(bytes);
+        let length = bytes.len() - start;
+        bytes[start - 4..start].copy_from_slice(&(length as u32).to_be_bytes());
         self.unsent.reservations.extend(reservation.filter(|_| length > BUFFER));
     }
 

@@ -42,16 +42,16 @@ impl<'a> FieldValue<'a> {
 /// Gives `visit` the number and the value of each field. The contract has no groups, so a message
 /// with one is malformed.
 #[inline(always)]
-pub(super) fn for_each_field<'a, E: From<Malformed>>(
+pub(super) fn for_each_field<'a>(
     mut message: &'a [u8],
     keep_going: KeepGoing,
-    mut visit: impl FnMut(u32, FieldValue<'a>) -> Result<(), E>,
-) -> Result<(), E> {
+    mut visit: impl FnMut(u32, FieldValue<'a>) -> Result<(), Malformed>,
+) -> Result<(), Malformed> {
     let mut fields = 0usize;
     while !message.is_empty() {
         fields += 1;
         if fields.is_multiple_of(BETWEEN_CHECKS) && !keep_going() {
-            return Err(Malformed.into());
+            return Err(Malformed);
         }
         let (number, value) = next_field(&mut message)?;
         visit(number, value)?;

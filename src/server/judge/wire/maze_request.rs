@@ -80,7 +80,7 @@ fn read(
         Ok(())
     });
     envelope.id = terms.echoed_id(limits);
-    let read = scanned.and_then(|()| {
+    let read = scanned.map_err(Invalid::from).and_then(|()| {
         let (door_rule, time_limit) = terms.check(limits)?;
         let maze = read_maze(message, (rows, width.unwrap_or(0)), limits.max_cells, keep_going)?;
         Ok((maze, door_rule.unwrap_or_default(), time_limit))
@@ -97,23 +97,16 @@ fn read_maze(
     keep_going: KeepGoing,
 ) -> Result<Maze, Invalid> {
     let mut maze = MazeBuilder::new(rows as u64, width as u64, max_cells)?;
-    let (mut row, mut unchecked) = (0, 0);
-    for_each_field(message, &mut || true, |number, value| -> Result<(), Invalid> {
+    let (mut row, mut unchecked, mut fault) = (0, 0, None);
+    let scanned = for_each_field(message, &mut || true, |number, value| {
         let bytes = if number == ROWS { value.bytes()? } else { &[] };
-        for (part, first) in bytes[..width.min(bytes.len())].chunks(64).zip((0..).step_by(64)) {
-            if !maze.push_all(part) {
-                for (&byte, column) in part.iter().zip(first..) {
-                    maze.push(match byte {
-                        ..0x80 => byte.into(),
-                        _ => value.text()?.chars().nth(column).ok_or(Malformed)?,
-                    })?;
-                }
+        if number == ROWS {
+            row += 1;
+            let mut parts = bytes.chunks(64);
+            if bytes.len() != width || !parts.all(|part| maze.push_all(part)) {
+                fault = Some((row, value));
+                return Err(Malformed);
             }
-        }
-        row += usize::from(number == ROWS);
-        if number == ROWS && bytes.len() != width {
-            let found = value.text()?.chars().count();
-            return Err(CaseError::Ragged { row, found, expected: width }.into());
         }
         unchecked += 1 + bytes.len();
         if unchecked >= BETWEEN_CHECKS {
@@ -121,6 +114,22 @@ fn read_maze(
             keep_going().then_some(()).ok_or(Malformed)?;
         }
         Ok(())
-    })?;
+    });
+    if let Some((row, value)) = fault {
+        return Err(fault_in(&mut maze, (row, width), value.text()?).into());
+    }
+    scanned?;
     Ok(maze.finish()?)
+}
+
+/// What is wrong with a row that `maze` has taken only a part of, or none.
+#[cold]
+fn fault_in(maze: &mut MazeBuilder, (row, width): (usize, usize), text: &str) -> CaseError {
+    let taken = maze.cells_pushed() - (row - 1) * width;
+    let bad_cell = text.chars().take(width).skip(taken).find_map(|cell| maze.push(cell).err());
+    bad_cell.unwrap_or_else(|| CaseError::Ragged {
+        row,
+        found: text.chars().count(),
+        expected: width,
+    })
 }
