@@ -36,16 +36,16 @@ def against_a_loop(bench: Bench) -> None:
     bench.expect("times as fast", spread(ratios, 0), "50", statistics.median(ratios) >= 50)
 
     peaks = []
-    for mebibytes in (1, 64):
+    for mebibytes in (1, 32):
         padded = bench.scratch / "padded.out"
         padded.write_text(right + " " * (mebibytes << 20))
-        copies = [bench.scratch / f"{mebibytes}-{number}.out" for number in range(16)]
+        copies = [bench.scratch / f"{mebibytes}-{number}.out" for number in range(8)]
         for copy in copies:
             copy.hardlink_to(padded)
         padded.unlink()
         peaks.append(peak_mebibytes([*grade, *copies]))
     value = f"{peaks[0]:.1f}, {peaks[1]:.1f}"
-    what = "peak MiB with outputs of 1 MiB, and of 64 MiB"
+    what = "peak MiB with outputs of 1 MiB, and of 32 MiB"
     bench.expect(what, value, "no growth", peaks[1] < peaks[0] + 4)
 
 

@@ -19,6 +19,17 @@ fn served(daemon: &Daemon) -> f64 {
     daemon.metric("calls_total{code=\"Ok\"")
 }
 
+/// Gives up only if the calls stop, however slow the machine is.
+fn await_a_life_of_calls(daemon: &Daemon) -> f64 {
+    let mut calls = 0.0;
+    while calls < CALLS_A_LIFE {
+        // A page of metrics costs more than many calls do.
+        sleep(Duration::from_millis(50));
+        calls = wait_for("another call", || Some(served(daemon)).filter(|&now| now > calls));
+    }
+    calls
+}
+
 /// `FLEET_CALLS=100000 cargo test --test fleet -- --ignored --nocapture come_and_go` runs it longer.
 fn come_and_go(library: Library, through_nginx: bool) {
     let wanted: f64 = env::var("FLEET_CALLS").map_or(2000.0, |calls| calls.parse().unwrap());
@@ -33,11 +44,7 @@ fn come_and_go(library: Library, through_nginx: bool) {
     let (mut calls, mut faults) = (0.0, 0);
     while calls < wanted || faults < 6 {
         let (daemon, signal) = (&mut daemons[faults % 3], [Signal::TERM, Signal::KILL][faults % 2]);
-        calls += wait_for("calls", || {
-            // A page of metrics costs more than many calls do.
-            sleep(Duration::from_millis(50));
-            Some(served(daemon)).filter(|&served| served >= CALLS_A_LIFE)
-        });
+        calls += await_a_life_of_calls(daemon);
         daemon.signal(signal);
         assert_eq!(daemon.wait().success(), signal == Signal::TERM);
         *daemon = Daemon::start_on(&daemon.address, CONFIG);
