@@ -19,14 +19,15 @@ const judge = new Judge(process.argv[2] ?? "127.0.0.1:50051", grpc.credentials.c
   "grpc.keepalive_time_ms": 10_000, // Notices a daemon that has gone silent.
 });
 const gradeSubmission = promisify(judge.gradeSubmission).bind(judge);
-const inAMinute = () => ({ deadline: Date.now() + 60_000 });
+// grpc-js reads waitForReady only from a call's metadata, not from the service config.
+const patiently = () => [new grpc.Metadata({ waitForReady: true }), { deadline: Date.now() + 60e3 }];
 
 const MAZES = { first: ["S.X.", "..X.", "..XD", "...."], second: ["S.X.", "..X.", "...D"] };
 const TESTS = ["1 3 2\nS.D\n1 3 1\nS.D\n0 0 0\n", "2 2 2\nS.\n.D\n0 0 0\n"];
 const SUBMISSIONS = Array(10).fill([["YES\nNO\n", "YES\n"], ["YES\nYES\n", "YES\n"]]).flat();
 
 async function solve() {
-  const stream = judge.solve(inAMinute());
+  const stream = judge.solve(...patiently());
   for (const [id, rows] of Object.entries(MAZES)) {
     stream.write({ id, rows, steps: 5, wantPath: true });
   }
@@ -45,7 +46,7 @@ async function grade() {
     for (;;) {
       const tests = uploadsDue-- > 0 ? whole : digests;
       const runs = tests.map((test, at) => ({ ...test, output: Buffer.from(outputs[at]) }));
-      const { outcome, testsPassed } = await gradeSubmission({ tests: runs }, inAMinute());
+      const { outcome, testsPassed } = await gradeSubmission({ tests: runs }, ...patiently());
       if (outcome !== "OUTCOME_UNKNOWN_TEST") {
         console.log(place + 1, outcome, testsPassed, tests === whole ? "uploaded" : "by digest");
         break;

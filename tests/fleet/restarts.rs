@@ -20,9 +20,9 @@ fn served(daemon: &Daemon) -> f64 {
 }
 
 /// Gives up only if the calls stop, however slow the machine is.
-fn await_a_life_of_calls(daemon: &Daemon) -> f64 {
+fn await_calls(daemon: &Daemon, least: f64) -> f64 {
     let mut calls = 0.0;
-    while calls < CALLS_A_LIFE {
+    while calls < least {
         // A page of metrics costs more than many calls do.
         sleep(Duration::from_millis(50));
         calls = wait_for("another call", || Some(served(daemon)).filter(|&now| now > calls));
@@ -44,10 +44,15 @@ fn come_and_go(library: Library, through_nginx: bool) {
     let (mut calls, mut faults) = (0.0, 0);
     while calls < wanted || faults < 6 {
         let (daemon, signal) = (&mut daemons[faults % 3], [Signal::TERM, Signal::KILL][faults % 2]);
-        calls += await_a_life_of_calls(daemon);
+        calls += await_calls(daemon, CALLS_A_LIFE);
         daemon.signal(signal);
         assert_eq!(daemon.wait().success(), signal == Signal::TERM);
         *daemon = Daemon::start_on(&daemon.address, CONFIG);
+        // grpc-js ignores the service config's waitForReady, and may take a second to reconnect.
+        // Struck faster than that, all three daemons are gone at once for all that it knows.
+        if library == Library::GrpcJs {
+            await_calls(daemon, 1.0);
+        }
         faults += 1;
     }
     let tally = client.stop();
