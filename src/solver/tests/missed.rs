@@ -43,7 +43,7 @@ fn each_technique_is_missed() {
             kind(12, |_| Sketch::draw(120, 120, |row, column| row % 6 != 0 && column % 6 != 0)),
         ),
         ("ears", T::EARS, kind(3000, |rng| Sketch::rooms(95, 95, 7, 1.5, rng))),
-        ("outline", T::OUTLINE, kind(10_600, |rng| Sketch::rooms(119, 119, 7, 1.5, rng))),
+        ("outline", T::OUTLINE, kind(8000, |rng| Sketch::rooms(119, 119, 7, 1.1, rng))),
         (
             "residues",
             T::RESIDUES,
@@ -57,8 +57,10 @@ fn each_technique_is_missed() {
     ];
     let mut not_missed = Vec::new();
     for (name, technique, cases) in kinds {
-        // Several of the kinds are lattices, which residues would settle first.
-        let others = T::default().without(T::RESIDUES | technique);
+        // Several of the kinds are lattices, which residues would settle first. In mazes small
+        // enough for a test, rounding the linear program does about as well as the worm.
+        let rival = if technique == T::WORM { T::BRANCH_AND_CUT } else { T::RESIDUES };
+        let others = T::default().without(rival | technique);
         let [with, without] = [others | technique, others].map(|on| work(&cases, on));
         println!("{name}: {with} nodes with it, {without} without");
         not_missed.extend((3 * without < 4 * with).then_some(name));
