@@ -191,10 +191,11 @@ impl Runner {
 
         let (ended, Worker { stopwatch, nodes, .. }) = (Instant::now(), worker);
         let stopwatch = stopwatch.into_inner();
-        let wall_time = (ended - started).saturating_sub(stopwatch.paused);
-        let cpu_time =
-            if wall_time <= SHORT { wall_time } else { stopwatch.cpu_time().min(wall_time) };
-        let usage = Usage { queue_time: stopwatch.paused, wall_time, cpu_time, nodes };
+        let elapsed = ended - started;
+        let cpu_time = if elapsed <= SHORT { elapsed } else { stopwatch.cpu_time().min(elapsed) };
+        // Going to sleep and waking take some CPU time, which is no part of a pause.
+        let wall_time = elapsed.saturating_sub(stopwatch.paused).max(cpu_time);
+        let usage = Usage { queue_time: elapsed - wall_time, wall_time, cpu_time, nodes };
         let output = match output {
             Ok(output) => output.map(Ok),
             Err(_) => {

@@ -96,6 +96,9 @@ async fn a_thousand_streams_dropped_at_random_leave_nothing_behind() {
 
     let daemon = Daemon::start("pool = { workers = 2, queue = 16 }");
     let held = || (daemon.metric("runtime_tasks") as usize, daemon.threads_and_descriptors());
+    // The task that accepts may start after the log says that the daemon listens.
+    daemon.client().await.health("").await.unwrap();
+    daemon.await_metric("open_connections", 0);
     // A scrape holds a task and a descriptor for a moment after it has been read.
     let at_rest = (0..50).map(|_| held()).min().unwrap();
     churn(&daemon, 1000).await;
