@@ -35,8 +35,8 @@ pub(crate) async fn takeover() {
 /// The same cases on one worker, from one caller and from four that keep pausing each other.
 pub(crate) async fn pausing() {
     let daemon = Daemon::start("pool.workers = 1\nlimits.time_limit = '60s'");
-    let case = |seed| SolveRequest { want_path: true, ..rubble(256, 20, 0.62, seed) };
-    let cases: Vec<_> = (0..12).map(case).collect();
+    let case = |seed| SolveRequest { want_path: true, ..rubble(512, 20, 0.62, seed) };
+    let cases: Vec<_> = (0..8).map(case).collect();
     let run = async |callers: usize| {
         let (started, mut calls) = (Instant::now(), Vec::new());
         for part in cases.chunks(cases.len() / callers) {
@@ -50,7 +50,7 @@ pub(crate) async fn pausing() {
         (started.elapsed().as_secs_f64(), answers)
     };
     let mut rounds = Vec::new();
-    for _ in 0..9 {
+    for _ in 0..7 {
         let (alone, paused) = (run(1).await, run(4).await);
         assert!(alone.1 == paused.1, "pausing changed an answer");
         rounds.push((alone.0, paused.0));

@@ -18,8 +18,8 @@ use crate::priority::Priority;
 /// How long a job keeps its worker from live work if it is batch work, or from a job that has not
 /// begun and may be quick.
 const SHORT_SLICE: Duration = Duration::from_millis(1);
-/// How long it keeps it otherwise. Each switch costs cold caches.
-const LONG_SLICE: Duration = Duration::from_millis(10);
+/// How long it keeps it otherwise. A switch costs a large maze about a millisecond of cold caches.
+const LONG_SLICE: Duration = Duration::from_millis(40);
 
 /// Past so many paused jobs a flow finishes some before it starts more, or all would finish late.
 const MOST_PAUSED_IN_A_FLOW: usize = 8;
@@ -34,9 +34,9 @@ const SLOW: Duration = Duration::from_millis(50);
 /// The most jobs that a thread takes at once.
 const LONGEST_RUN: usize = 256;
 
-/// How far a flow may fall behind the foremost in virtual time: two long slices at the highest
+/// How far a flow may fall behind the foremost in virtual time: a long slice at the highest
 /// price. A flow with too few jobs to use its share saves up no more than this.
-const MOST_CREDIT: u64 = 2 * LONG_SLICE.as_nanos() as u64;
+const MOST_CREDIT: u64 = (LONG_SLICE.as_nanos() + SHORT_SLICE.as_nanos()) as u64;
 /// How far work done off the workers can put a flow behind. That work takes no worker from the
 /// others, so without a bound it could keep the flow's long jobs waiting for ever.
 const MOST_DEBT_ASIDE: Duration = Duration::from_millis(20);

@@ -170,9 +170,9 @@ fn a_panic_costs_that_job_alone() {
 
 #[test]
 fn a_job_that_times_out_has_had_all_its_cpu_time_however_often_it_was_paused() {
-    let (pool, limit) = (pool(1, usize::MAX), Duration::from_millis(60));
+    let (pool, limit) = (pool(1, usize::MAX), Duration::from_millis(200));
     let _rival = submit(&pool, &flow(Priority::Live, 1), vec![Barrier::default()]);
-    let usage = run_all(&pool, vec![Barrier::lasting(60)])[0].usage;
+    let usage = run_all(&pool, vec![Barrier::lasting(200)])[0].usage;
     assert!(usage.cpu_time >= limit && usage.wall_time >= limit, "{usage:?}");
     assert!(usage.queue_time >= limit / 2, "the pauses count as waiting: {usage:?}");
 }
@@ -204,7 +204,7 @@ fn flows_share_a_worker_by_weight_and_batch_work_is_not_starved() {
         });
         wait_until(|| first.seconds() > 0.0 && second.seconds() > 0.0);
         let before = (first.seconds(), second.seconds());
-        wait_until(|| first.seconds() + second.seconds() > before.0 + before.1 + 0.6);
+        wait_until(|| first.seconds() + second.seconds() > before.0 + before.1 + 2.0);
         let found = (first.seconds() - before.0) / (second.seconds() - before.1);
         assert!((0.7..1.4).contains(&(found / ratio)), "{found} for {ratio}");
     }

@@ -51,7 +51,7 @@ async fn callers_share_by_weight_however_many_streams_and_connections_they_open(
     };
     let before = used();
     let [heavy, light] =
-        wait_for("a second of CPU time", || Some(used()).filter(|now| now[0] > before[0] + 0.75));
+        wait_for("enough CPU time", || Some(used()).filter(|now| now[0] > before[0] + 2.0));
     let ratio = (heavy - before[0]) / (light - before[1]);
     assert!((2.4..3.6).contains(&ratio), "{ratio}");
 }

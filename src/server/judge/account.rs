@@ -11,7 +11,7 @@ use crate::server::observe::Tally;
 use crate::usage::Usage;
 
 /// How long a call that always has more to do keeps its thread. Weights do not count here.
-const TURN: Duration = Duration::from_micros(100);
+const TURN: Duration = Duration::from_micros(300);
 
 /// About what a message costs apart from its work. Timing that would add to it.
 const HANDLING: Duration = Duration::from_nanos(300);
@@ -40,15 +40,17 @@ impl CallAccount {
         self.this_turn += usage.wall_time + HANDLING;
     }
 
-    /// Lets other calls run if this one's turn is over, and says whether it was.
-    pub(super) async fn take_turns(&mut self) -> bool {
-        let is_over = self.this_turn >= TURN;
-        if is_over {
+    pub(super) fn is_turn_over(&self) -> bool {
+        self.this_turn >= TURN
+    }
+
+    /// Lets other calls run if this one's turn is over.
+    pub(super) async fn take_turns(&mut self) {
+        if self.is_turn_over() {
             self.this_turn = Duration::ZERO;
             self.settle();
             yield_now().await;
         }
-        is_over
     }
 
     /// Brings the caller's share and the metrics up to date.

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use prost::Message;
 use tonic::Status;
 
-use super::context::{CallContext, TINY, read_on};
+use super::context::{CallContext, read_on};
 use super::pipeline::Offer;
 use super::wire::{Envelope, Invalid, KeepGoing};
 use crate::config::CallLimits;
@@ -52,28 +52,45 @@ pub(super) struct Asked<Q: Question> {
 }
 
 impl<Q: Question> Asked<Q> {
-    /// Reads a tiny request and gives it a first try. A larger one is read in the pool.
-    pub(super) async fn read(
+    fn new(index: u64, (envelope, question): (Envelope, Result<Q, Invalid>)) -> Box<Self> {
+        Box::new(Self {
+            index,
+            envelope,
+            question,
+            response: Default::default(),
+            reservation: None,
+        })
+    }
+
+    /// Reads a tiny request, and gives it a first try.
+    pub(super) fn try_here(
+        context: &CallContext,
+        limits: &CallLimits,
+        index: u64,
+        message: &[u8],
+    ) -> Offer<Box<Self>> {
+        let started = Instant::now();
+        let mut work = Self::new(index, Q::read(message, limits, &mut || true));
+        let (output, first_try) = context.daemon.pool.first_try(&mut work, started);
+        Offer { work, output, charged: Usage::default(), first_try }
+    }
+
+    pub(super) async fn read_in_pool(
         context: &CallContext,
         limits: &CallLimits,
         index: u64,
         message: Bytes,
     ) -> Result<Offer<Box<Self>>, Status> {
-        let new = |(envelope, question)| {
-            let (response, reservation) = Default::default();
-            Box::new(Self { index, envelope, question, response, reservation })
-        };
-        if message.len() <= TINY {
-            let started = Instant::now();
-            let mut work = new(Q::read(&message, limits, &mut || true));
-            let (output, first_try) = context.daemon.pool.first_try(&mut work, started);
-            return Ok(Offer { work, output, charged: Usage::default(), first_try });
-        }
         let (length, limits) = (message.len(), *limits);
         let read =
             move |worker: &mut Worker| read_on(worker, |go_on| Q::read(&message, &limits, go_on));
-        let (read, charged) = Box::pin(context.run(("read", length), read)).await?;
-        Ok(Offer { work: new(read), output: None, charged, first_try: Usage::default() })
+        let (read, charged) = context.run(("read", length), read).await?;
+        Ok(Offer {
+            work: Self::new(index, read),
+            output: None,
+            charged,
+            first_try: Usage::default(),
+        })
     }
 
     /// Counts work that has ended, and completes its response.

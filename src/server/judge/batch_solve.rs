@@ -5,6 +5,7 @@ use tonic::Status;
 
 use super::asked::Asked;
 use super::call::Call;
+use super::context::TINY;
 use super::pipeline::Pipeline;
 use super::requests::reserve;
 use super::solve::NO_ROOM;
@@ -44,7 +45,10 @@ pub(super) async fn batch_solve(call: &mut Call) -> Result<(), Status> {
     for case in batch.zip(0..).map(Some).chain([None]) {
         let window = if case.is_some() { context.daemon.startup.queue } else { 0 };
         if let Some((message, index)) = case {
-            let mut offer = Asked::read(context, limits, index, message).await?;
+            let mut offer = match message.len() {
+                ..=TINY => Asked::try_here(context, limits, index, &message),
+                _ => Asked::read_in_pool(context, limits, index, message).await?,
+            };
             if offer.output.is_none() {
                 offer.work.reservation = Some(places.reserve(place).await);
             }

@@ -20,6 +20,16 @@ pub(super) struct Offer<W: Work> {
     pub(super) first_try: Usage,
 }
 
+impl<W: Work> Offer<W> {
+    /// Puts the first try on `account`, and gives the whole usage so far.
+    pub(super) fn settle(&self, account: &mut CallAccount) -> Usage {
+        account.owe(self.first_try);
+        let mut usage = self.charged;
+        usage += self.first_try;
+        usage
+    }
+}
+
 /// Dropping it cancels its work.
 pub(super) struct Pipeline<W: Work> {
     /// Two queues take turns on the workers, so that neither kind of work waits for the other.
@@ -46,9 +56,7 @@ impl<W: Work> Pipeline<W> {
     }
 
     pub(super) fn push(&mut self, offer: Offer<W>, is_ordered: bool, account: &mut CallAccount) {
-        let Offer { work, output, charged: mut usage, first_try } = offer;
-        account.owe(first_try);
-        usage += first_try;
+        let (usage, Offer { work, output, .. }) = (offer.settle(account), offer);
         let (queue, pushed) = match is_ordered {
             true => (&self.ordered, &mut self.pushed_ordered),
             false => (&self.unordered, &mut self.pushed_unordered),

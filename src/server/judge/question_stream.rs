@@ -2,87 +2,136 @@
 
 use std::pin::pin;
 
-use futures_util::{StreamExt, stream};
 use tokio::select;
 use tonic::Status;
 
+use super::account::CallAccount;
 use super::asked::{Asked, Question};
 use super::call::Call;
-use super::context::CallContext;
-use super::pipeline::{Offer, Pipeline};
+use super::context::{CallContext, TINY};
+use super::pipeline::Pipeline;
 use super::requests::{Requests, reserve};
 use crate::config::CallLimits;
-use crate::pool::{Need, Quota, Work};
+use crate::pool::{Finished, Need, Work};
+use crate::server::transport::MessageWriter;
 
-/// Answers each request when its turn comes. A caller that stops reading stops being read. When
-/// the requests end in a status, those before it are still answered.
+/// Answers each request when its turn comes. When the requests end in a status, those before it
+/// are still answered.
 pub(super) async fn answer_each<Q: Question>(call: &mut Call) -> Result<(), Status> {
     let Call { context, requests, responses, account } = call;
     responses.send_headers()?;
-    let most_in_line = context.daemon.startup.queue;
-    let mut pipeline = Pipeline::<Box<Asked<Q>>>::new(context);
-    // As a stream, so that a request which is half read or waits for room is not lost by `select!`.
-    let mut intake = Intake { context, unordered: context.quota(), requests, read: 0 };
-    let offers =
-        stream::unfold(&mut intake, |intake| async { Some((intake.next().await, intake)) });
-    let (mut offers, mut ending) = (pin!(offers), None);
-    loop {
-        while !responses.is_full()
-            && let Some(mut finished) = pipeline.pop()
-        {
-            let reservation = finished.work.reservation.take();
-            responses.push(Asked::answer(&mut finished, &mut account.tally), reservation);
-        }
-        let may_read =
-            ending.is_none() && !responses.is_full() && pipeline.in_line() <= most_in_line;
-        select! {
-            biased;
-            Some(offer) = offers.next(), if may_read => match offer {
-                Ok(Some(offer)) => {
-                    let is_ordered = !offer.work.envelope.unordered;
-                    pipeline.push(offer, is_ordered, account);
-                    if account.take_turns().await {
-                        pipeline.collect_ready();
-                    }
-                }
-                end => ending = Some(end.map(drop)),
+    let (pipeline, most_in_line) = (Pipeline::new(context), context.daemon.startup.queue);
+    let mut answers = Answers::<Q> { pipeline, most_in_line, responses, account };
+    let ending = admit_each(context, requests, &mut answers).await;
+    while answers.advance().await? {}
+    ending
+}
+
+/// A contest case that is at hand passes through without an await, which would cost more than
+/// solving it.
+async fn admit_each<Q: Question>(
+    context: &CallContext,
+    requests: &mut Requests,
+    answers: &mut Answers<'_, Q>,
+) -> Result<(), Status> {
+    // Ordered questions count against the quota that the requests are read under.
+    let unordered = context.quota();
+    for index in 0.. {
+        let at_hand = if answers.has_room() { requests.next_at_hand()? } else { None };
+        let (message, held, usage) = match at_hand {
+            Some(message) => (message, None, None),
+            None => match answers.meanwhile(requests.next(estimate)).await?? {
+                Some(request) => (request.bytes, request.reservation, Some(request.usage)),
+                None => break,
             },
-            flushed = async { account.settle(); responses.flush().await }, if !responses.is_empty() => flushed?,
-            () = pipeline.collect(), if pipeline.has_work_in_pool() => {}
-            else => return ending.expect("there is nothing left to read"),
-        }
-    }
-}
+        };
+        let limits = requests.limits();
+        let mut offer = match message.len() {
+            ..=TINY => Asked::try_here(context, limits, index, &message),
+            _ => answers.meanwhile(Asked::read_in_pool(context, limits, index, message)).await??,
+        };
+        usage.into_iter().for_each(|usage| offer.charged += usage);
 
-struct Intake<'a> {
-    context: &'a CallContext,
-    /// Its ordered questions count against this one's quota.
-    requests: &'a mut Requests,
-    unordered: Quota,
-    read: u64,
-}
-
-impl Intake<'_> {
-    /// The next request, once there is room for it.
-    async fn next<Q: Question>(&mut self) -> Result<Option<Offer<Box<Asked<Q>>>>, Status> {
-        let Some(request) = self.requests.next(estimate).await? else { return Ok(None) };
-        let limits = self.requests.limits();
-        let mut offer = Asked::<Q>::read(self.context, limits, self.read, request.bytes).await?;
-        offer.charged += request.usage;
-        self.read += 1;
-
-        let is_unordered = offer.work.envelope.unordered;
-        let quota = if is_unordered { &self.unordered } else { self.requests.quota() };
-        // An answer that can leave at once needs no room.
-        if offer.output.is_none() || !(is_unordered || quota.is_empty()) {
+        let is_ordered = !offer.work.envelope.unordered;
+        if let Some(result) = offer.output
+            && (!is_ordered || answers.pipeline.in_line() == 0)
+        {
+            // An answer that can leave at once needs no room.
+            let usage = offer.settle(answers.account);
+            answers.respond(Finished { tag: index, work: offer.work, output: result, usage });
+        } else {
             let need = Need { bytes: offer.work.bytes(), cases: offer.output.is_none().into() };
-            offer.work.reservation = Some(reserve(request.reservation, quota, need).await);
+            let quota = if is_ordered { requests.quota() } else { &unordered };
+            offer.work.reservation = Some(answers.meanwhile(reserve(held, quota, need)).await?);
+            answers.pipeline.push(offer, is_ordered, answers.account);
         }
-        Ok(Some(offer))
+        if answers.account.is_turn_over() {
+            answers.account.take_turns().await;
+            answers.pipeline.collect_ready();
+            answers.respond_to_ready();
+        }
     }
+    Ok(())
 }
 
 /// The message, and then the maze and the walk, which together are less than twice as long.
 fn estimate(length: usize, _: &CallLimits) -> Need {
     Need { bytes: 2 * length, cases: 1 }
+}
+
+/// A stream's way out.
+struct Answers<'a, Q: Question> {
+    pipeline: Pipeline<Box<Asked<Q>>>,
+    most_in_line: usize,
+    responses: &'a mut MessageWriter,
+    account: &'a mut CallAccount,
+}
+
+impl<Q: Question> Answers<'_, Q> {
+    /// A caller that stops reading stops being read.
+    fn has_room(&self) -> bool {
+        !self.responses.is_full() && self.pipeline.in_line() <= self.most_in_line
+    }
+
+    /// Goes on answering while it waits for `step`, which goes on only while there is room.
+    async fn meanwhile<T>(&mut self, step: impl Future<Output = T>) -> Result<T, Status> {
+        let mut step = pin!(step);
+        loop {
+            select! {
+                biased;
+                done = &mut step, if self.has_room() => return Ok(done),
+                has_more = self.advance() => if !has_more? {
+                    return Ok(step.await);
+                },
+            }
+        }
+    }
+
+    /// Sends what is ready, or else waits for the pool. False if there is nothing to wait for.
+    /// Dropping the future loses nothing.
+    async fn advance(&mut self) -> Result<bool, Status> {
+        self.respond_to_ready();
+        self.account.settle();
+        let (has_responses, has_work) =
+            (!self.responses.is_empty(), self.pipeline.has_work_in_pool());
+        select! {
+            biased;
+            flushed = self.responses.flush(), if has_responses => flushed.map(|()| true),
+            () = self.pipeline.collect(), if has_work => Ok(true),
+            else => Ok(false),
+        }
+    }
+
+    fn respond_to_ready(&mut self) {
+        while !self.responses.is_full()
+            && let Some(finished) = self.pipeline.pop()
+        {
+            self.respond(finished);
+        }
+    }
+
+    fn respond(&mut self, mut finished: Finished<Box<Asked<Q>>>) {
+        let reservation = finished.work.reservation.take();
+        self.responses.push(Asked::answer(&mut finished, &mut self.account.tally), reservation);
+    }
 }

@@ -73,14 +73,13 @@ impl Requests {
         &mut self,
         estimate: Estimate,
     ) -> Result<Option<RequestBytes>, Status> {
+        self.read(estimate, true).await
+    }
+
+    /// The same, if the request is tiny and here already. That costs a fraction as much.
+    pub(super) fn next_at_hand(&mut self) -> Result<Option<Bytes>, Status> {
         self.session.check(true)?;
-        // Most requests of a busy stream take this way, which costs a fraction of the other.
-        match self.source.reader.next_at_hand(TINY.min(self.limits().max_message_size)) {
-            Some(bytes) => {
-                Ok(Some(RequestBytes { bytes, reservation: None, usage: Usage::default() }))
-            }
-            None => self.read(estimate, true).await,
-        }
+        Ok(self.source.reader.next_at_hand(TINY.min(self.limits().max_message_size)))
     }
 
     /// A unary call's request. It is served even in a drain, since its client had not heard of that.

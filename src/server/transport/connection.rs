@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
@@ -25,7 +25,7 @@ use super::link::Link;
 use super::listener::accept;
 use super::roster::Roster;
 use super::stream::GrpcStream;
-use super::window::StreamWindow;
+use super::window::{StreamWindow, WindowDemand};
 use crate::config::ServerSettings;
 use crate::pool::MemoryBudget;
 
@@ -47,6 +47,9 @@ const LINGER: Duration = Duration::from_secs(2);
 
 /// A client may cancel all its calls the moment it makes them; h2 would allow only 20.
 const EARLY_RESETS: usize = 2048;
+
+/// Enough to find the least round trip, and far fewer than the 1,000 pings that nginx takes.
+const EARLY_PINGS: u64 = 16;
 
 /// What the transport serves.
 pub(crate) trait Service: Send + Sync + 'static {
@@ -167,7 +170,8 @@ impl Transport {
         let mut connection = handshake.await.context("no HTTP/2 greeting")??;
 
         let (peer, has_called, go_away) = (Arc::new(peer), AtomicBool::new(false), Notify::new());
-        let mut dead = pin!(self.keep_alive(connection.ping_pong().expect("it is taken once")));
+        let mut dead =
+            pin!(self.keep_alive(connection.ping_pong().expect("it is taken once"), &link.window));
         let mut life = pin!(self.live(link, &has_called, &go_away));
         let mut told_to_go = pin!(go_away.notified());
         loop {
@@ -230,14 +234,19 @@ impl Transport {
         sleep(GOODBYE).await;
     }
 
-    /// Returns when the peer is dead.
-    async fn keep_alive(&self, mut pings: PingPong) {
-        loop {
-            sleep(self.settings.keepalive_interval).await;
+    /// Returns when the peer is dead. The first large messages bring a ping forward, to time it.
+    async fn keep_alive(&self, mut pings: PingPong, window: &WindowDemand) {
+        for sent in 0u64.. {
+            select! {
+                () = sleep(self.settings.keepalive_interval) => {}
+                () = window.wants_ping.notified(), if sent < EARLY_PINGS => {}
+            }
+            let sent_at = Instant::now();
             let pong = timeout(self.settings.keepalive_timeout, pings.ping(Ping::opaque()));
             if !matches!(pong.await, Ok(Ok(_))) {
                 return;
             }
+            window.note_round_trip(sent_at.elapsed());
         }
     }
 }

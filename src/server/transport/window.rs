@@ -2,11 +2,13 @@
 //!
 //! A narrow window bounds what waiting calls hold, but carries only its own size each round trip.
 //! So while a large message is being read, the connection takes memory from the budget and shares
-//! it out among its streams' windows.
+//! it out among its streams' windows. A near client gains nothing by that, and its bursts would
+//! delay other callers, so the window is no wider than its round trip calls for.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
@@ -18,6 +20,9 @@ const NARROW: usize = 64 << 10;
 
 /// What a widened connection's streams share.
 const WIDE: usize = 4 << 20;
+
+/// The bytes a second that a window should be able to carry.
+const RATE: f64 = 64e6;
 
 /// How long it stays wide after a large message, for the next.
 const STAYS_WIDE: Duration = Duration::from_secs(1);
@@ -33,6 +38,10 @@ const LARGEST: usize = (1 << 31) - 1;
 pub(crate) struct WindowDemand {
     readers: TaskTracker,
     raised: Notify,
+    /// The round trip is worth measuring now.
+    pub(super) wants_ping: Notify,
+    /// The least that has been measured.
+    round_trip: Mutex<Option<Duration>>,
 }
 
 impl WindowDemand {
@@ -45,9 +54,21 @@ impl WindowDemand {
         let ask = || {
             let token = self.readers.token();
             self.raised.notify_one();
+            self.wants_ping.notify_one();
             token
         };
         (bytes > 2 * NARROW).then(|| held.unwrap_or_else(ask))
+    }
+
+    pub(super) fn note_round_trip(&self, time: Duration) {
+        let mut least = self.round_trip.lock();
+        *least = Some(least.map_or(time, |least| least.min(time)));
+    }
+
+    /// The widest window that is of any use. A client is taken to be far until it is known.
+    fn useful(&self) -> usize {
+        let carried = |time: Duration| ((time.as_secs_f64() * RATE) as usize).next_power_of_two();
+        self.round_trip.lock().map_or(WIDE, carried)
     }
 }
 
@@ -94,7 +115,8 @@ impl StreamWindow {
         if self.fixed.is_some() {
             return;
         }
-        if demand.readers.is_empty() {
+        let useful = demand.useful();
+        if demand.readers.is_empty() || useful <= NARROW {
             self.wide.take_if(|(_, asked)| asked.elapsed() > STAYS_WIDE);
         } else {
             let memory = self.wide.take().map(|(memory, _)| memory);
@@ -103,7 +125,7 @@ impl StreamWindow {
         }
         // By powers of two, so that it seldom changes.
         let share = self.wide.as_ref().map_or(0, |_| WIDE / streams.next_power_of_two());
-        let size = share.max(NARROW);
+        let size = share.min(useful).max(NARROW);
         if size != self.announced && announce(size as u32) {
             self.announced = size;
         }
