@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import certificates
+import earlier
 import frontier
 import grading
 import lengths
@@ -30,6 +31,7 @@ def cargo_bench(bench: Bench, name: str, *arguments: str | Path) -> None:
 PARTS: dict[str, Callable[[Bench], None]] = {
     "contest": textbook.against_textbook,
     "corpora": peer.corpora,
+    "earlier": earlier.against_last_release,
     "sweep": frontier.sweep,
     "longest": frontier.longest,
     "lattices": lengths.lattices,
@@ -63,6 +65,9 @@ def parse() -> argparse.Namespace:
         help="one more corpus, with NAME.ans or NAME.known as in benches/suite/corpora",
     )
     parser.add_argument("--tempter", type=Path, help="a binary to measure in place of a new build")
+    parser.add_argument(
+        "--earlier", type=Path, help="a binary to compare with in place of the last release"
+    )
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}")
@@ -81,7 +86,7 @@ def main() -> int:
     tempter = (arguments.tempter or PROJECT / "target/release/tempter").resolve()
     maps = sorted(arguments.maps.glob("*.map")) if arguments.maps else []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(tempter, Path(scratch), arguments.corpus, maps)
+        bench = Bench(tempter, arguments.earlier, Path(scratch), arguments.corpus, maps)
         for name in arguments.parts or PARTS:
             print(f"\n{name}", flush=True)
             started = time.perf_counter()

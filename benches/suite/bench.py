@@ -35,6 +35,7 @@ class Result:
 @dataclass
 class Bench:
     tempter: Path
+    earlier: Path | None
     scratch: Path
     # The user's own: files of contest text, and MovingAI maps.
     more_corpora: list[Path]
