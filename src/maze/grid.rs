@@ -136,6 +136,9 @@ pub(crate) struct MazeBuilder {
 }
 
 impl MazeBuilder {
+    /// The most cells that [`MazeBuilder::push_all`] takes.
+    pub(crate) const LONGEST_RUN: usize = 64;
+
     /// Refuses an empty or oversized maze before it allocates.
     pub(crate) fn new(rows: u64, columns: u64, max_cells: usize) -> Result<Self, CaseError> {
         let max_cells = max_cells.min(Maze::MOST_CELLS);
@@ -167,9 +170,8 @@ impl MazeBuilder {
         Ok(())
     }
 
-    /// Adds the next cells, at most 64, if each is a letter that [`MazeBuilder::push`] takes. If
+    /// Adds a run of cells, if each is a letter that [`MazeBuilder::push`] takes. If
     /// not it adds none, and returns false. It does not branch on walls, which cannot be foreseen.
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub(crate) fn push_all(&mut self, letters: &[u8]) -> bool {
         let (mut walls, mut others) = (0u64, 0u64);
@@ -189,12 +191,12 @@ impl MazeBuilder {
             others &= others - 1;
         }
         let open = (!u128::from(walls) & ((1 << letters.len()) - 1)) << (first % 64);
-        let parts = [open as u64, (open >> 64) as u64];
-        self.open
-            .iter_mut()
-            .skip(first as usize / 64)
-            .zip(parts)
-            .for_each(|(word, part)| *word |= part);
+        if let [word, rest @ ..] = &mut self.open[first as usize / 64..] {
+            *word |= open as u64;
+            if let Some(next) = rest.first_mut() {
+                *next |= (open >> 64) as u64;
+            }
+        }
         (self.next, self.start, self.door) = (first + letters.len() as u32, start, door);
         true
     }

@@ -83,7 +83,7 @@ impl Limits {
         Self { memory: bytes, ..self }
     }
 
-    /// Whether a NO is to come with its [`Answer::certificate`]. The search stays the same.
+    /// Whether a NO is to come with its [`Answer::certificate`]. The verdict stays the same.
     #[must_use]
     pub fn with_certificate(self, certificate: bool) -> Self {
         Self { certificate, ..self }
@@ -226,14 +226,23 @@ impl Solver {
             Ok(target) => target,
             Err(reason) => return Ok(Err(reason)),
         };
+        let maze = case.maze();
         let decision = if self.techniques.has(Techniques::BITBOARD)
-            && let Some(decision) =
-                bitboard::solve(case.maze(), target, &mut self.failures, budget)?
+            && let Some(decision) = bitboard::solve(maze, target, &mut self.failures, budget)?
         {
-            transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
-            decision
+            match decision {
+                // The engines prove it again, in a form that is quick to check.
+                Err(reason) if transcript.is_kept() && bitboard::is_slow_to_check(maze, reason) => {
+                    let engines = self.techniques | Techniques::TABLES;
+                    strategy::solve(maze, target, engines, transcript, budget)?.map_err(|_| reason)
+                }
+                _ => {
+                    transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
+                    decision
+                }
+            }
         } else {
-            strategy::solve(case.maze(), target, self.techniques, transcript, budget)?
+            strategy::solve(maze, target, self.techniques, transcript, budget)?
         };
         // A periodic door's first openings may have fallen to parity or distance instead.
         let is_later = target.least() > case.steps() as usize;

@@ -42,8 +42,11 @@ pub(super) fn peek_unless_header(text: &mut Scanner<impl Read>, room: usize) -> 
 
 /// Whether a header comes next. The usual one is known without finding the end of its line.
 pub(super) fn is_header(text: &mut Scanner<impl Read>) -> bool {
-    let mut first_words = text.ahead().splitn(3, is_separator);
-    first_words.by_ref().take(2).all(is_number) && first_words.next().is_some()
+    fn after_number(bytes: &[u8]) -> Option<&[u8]> {
+        let digits = bytes.iter().position(|byte| !byte.is_ascii_digit())?;
+        (digits > 0 && bytes[digits] == b' ').then(|| &bytes[digits + 1..])
+    }
+    after_number(text.ahead().as_bytes()).and_then(after_number).is_some()
         || peek_unless_header(text, MOST_PROSE_BYTES).is_none()
 }
 

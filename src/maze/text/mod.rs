@@ -300,7 +300,7 @@ impl<R: Read> CaseReader<R> {
         let Header { columns, line: header_line, .. } = header;
         let too_long = || Flaw::LongRow { row, columns, header_line };
         let begins_line = self.text.line() > self.last_line;
-        let mut found = 0;
+        let mut found = self.read_plain_cells(maze, columns);
         let mut words = 0;
         loop {
             while let Some(letter) = self.text.next_if(|letter| !is_separator(letter)) {
@@ -331,6 +331,19 @@ impl<R: Read> CaseReader<R> {
             );
         }
         Ok(())
+    }
+
+    /// Takes what it can of a row in runs, which is much quicker than a letter at a time.
+    fn read_plain_cells(&mut self, maze: &mut MazeBuilder, columns: u32) -> u32 {
+        let mut found = 0;
+        while found < columns {
+            let most = MazeBuilder::LONGEST_RUN.min((columns - found) as usize);
+            match self.text.next_run(most, |run| maze.push_all(run)) {
+                0 => break,
+                taken => found += taken as u32,
+            }
+        }
+        found
     }
 
     fn word(&mut self) -> impl Iterator<Item = char> {

@@ -87,19 +87,32 @@ impl<R: Read> Scanner<R> {
     #[inline]
     pub(crate) fn next_if(&mut self, wanted: impl FnOnce(char) -> bool) -> Option<char> {
         let letter = self.peek().filter(|&letter| wanted(letter))?;
-        self.at += letter.len_utf8();
-        if is_line_break(letter) && !(letter == '\n' && self.after_carriage_return) {
-            self.line += 1;
-        }
-        self.after_carriage_return = letter == '\r';
+        self.advance(letter);
         Some(letter)
+    }
+
+    /// Takes up to `most` bytes that have already arrived, if `accept` says so, and says how many.
+    /// It must accept only ASCII with no line break.
+    #[inline]
+    pub(super) fn next_run(&mut self, most: usize, accept: impl FnOnce(&[u8]) -> bool) -> usize {
+        let ahead = &self.text.as_bytes()[self.at..];
+        let run = &ahead[..most.min(ahead.len())];
+        if run.is_empty() || !accept(run) {
+            return 0;
+        }
+        (self.at, self.after_carriage_return) = (self.at + run.len(), false);
+        run.len()
     }
 
     /// Passes over what is `unwanted`, and peeks at what follows.
     #[inline]
     pub(crate) fn skip(&mut self, unwanted: impl Fn(char) -> bool) -> Option<char> {
-        while self.next_if(&unwanted).is_some() {}
-        self.peek()
+        loop {
+            match self.peek() {
+                Some(letter) if unwanted(letter) => self.advance(letter),
+                next => return next,
+            }
+        }
     }
 
     /// What has arrived and is not yet taken.
@@ -132,6 +145,16 @@ impl<R: Read> Scanner<R> {
             self.decoder = None;
         }
         true
+    }
+
+    /// Moves past `letter`, which is the next.
+    #[inline]
+    fn advance(&mut self, letter: char) {
+        self.at += letter.len_utf8();
+        if is_line_break(letter) && !(letter == '\n' && self.after_carriage_return) {
+            self.line += 1;
+        }
+        self.after_carriage_return = letter == '\r';
     }
 
     #[cold]

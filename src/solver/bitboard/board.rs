@@ -12,7 +12,7 @@ pub(super) struct Board {
     not_first_column: CellSet,
     not_last_column: CellSet,
     /// The cells of the top left corner's checkerboard colour.
-    pub(super) black: CellSet,
+    black: CellSet,
 }
 
 impl Board {
@@ -56,16 +56,22 @@ impl Board {
         (up | down) | (left | right)
     }
 
-    /// The cells next to at least two, and to at least three, of `cells`.
+    /// Undoes [`Board::shifts`], for a set on each side.
     #[inline(always)]
-    pub(super) fn around_several(self, cells: CellSet) -> [CellSet; 2] {
-        let [up, down, left, right] = self.shifts(cells);
-        let (upright_any, upright_both) = (up | down, up & down);
-        let (level_any, level_both) = (left | right, left & right);
-        [
-            upright_both | level_both | upright_any & level_any,
-            upright_both & level_any | level_both & upright_any,
-        ]
+    pub(super) fn shifts_back(self, sets: [CellSet; 4]) -> [CellSet; 4] {
+        std::array::from_fn(|side| self.shifts(sets[side])[side ^ 1])
+    }
+
+    /// The cells by how many of `cells` they are next to.
+    #[inline(always)]
+    pub(super) fn beside_at_least(self, cells: CellSet) -> AtLeast {
+        in_at_least(self.shifts(cells))
+    }
+
+    /// The cells that have the colour of `cell`.
+    #[inline(always)]
+    pub(super) fn colour_of(self, cell: CellSet) -> CellSet {
+        if cell & self.black == 0 { !self.black } else { self.black }
     }
 
     /// The move between two neighbouring cells.
@@ -86,6 +92,24 @@ static BY_WIDTH: [Board; 63] = {
     }
     boards
 };
+
+/// The cells that are in at least so many of four sets.
+#[derive(Clone, Copy)]
+pub(super) struct AtLeast {
+    pub(super) one: CellSet,
+    pub(super) two: CellSet,
+    pub(super) three: CellSet,
+}
+
+#[inline(always)]
+pub(super) fn in_at_least([a, b, c, d]: [CellSet; 4]) -> AtLeast {
+    let (first_any, first_both, last_any, last_both) = (a | b, a & b, c | d, c & d);
+    AtLeast {
+        one: first_any | last_any,
+        two: first_both | last_both | first_any & last_any,
+        three: first_both & last_any | last_both & first_any,
+    }
+}
 
 /// Each cell of a set alone, lowest first.
 #[inline(always)]

@@ -1,6 +1,8 @@
-//! The cuts made at each node of the bitboard search.
+//! The cuts of the bitboard search: cheap ones for every node, and thorough ones for a costly node.
 
 use super::board::{Board, CellSet};
+use super::forced_links::may_enter_all;
+use super::pockets::without_pockets;
 use crate::solver::Reason;
 
 /// The part of `floor` that a walk of `left` steps, at least 2, between the two ends could use,
@@ -15,7 +17,7 @@ pub(super) fn usable_cells(
     // A walk enters a cell from one neighbour and leaves to another, so a dead end is of no use.
     let mut open = floor;
     loop {
-        let kept = open & board.around_several(open | ends[0] | ends[1])[0];
+        let kept = open & board.beside_at_least(open | ends[0] | ends[1]).two;
         if kept == open {
             break;
         }
@@ -41,16 +43,37 @@ pub(super) fn usable_cells(
     if distance > left {
         return Err(if are_neighbours { Reason::SearchExhausted } else { Reason::TooFar });
     }
-    // The cells between the ends alternate in colour, the first unlike the near end.
-    let like_near_end = if ends[0] & board.black == 0 { !board.black } else { board.black };
-    let (like, unlike) =
-        ((reached & like_near_end).count_ones(), (reached & !like_near_end).count_ones());
-    if like < (left - 1) / 2 || unlike < left / 2 {
-        return Err(if like + unlike < left - 1 {
-            Reason::TooFewCells
-        } else {
-            Reason::ColourCount
-        });
+    let [like, unlike] = spare_cells(board, ends, reached, left).map(|(_, spare)| spare);
+    if like < 0 || unlike < 0 {
+        return Err(if like + unlike < 0 { Reason::TooFewCells } else { Reason::ColourCount });
     }
     Ok(reached)
+}
+
+/// Goes on from [`usable_cells`], at several times its cost. `None` if there is no such walk.
+pub(super) fn thoroughly_usable_cells(
+    board: Board,
+    ends: [CellSet; 2],
+    usable: CellSet,
+    left: u32,
+) -> Option<CellSet> {
+    let both = ends[0] | ends[1];
+    let usable = without_pockets(board, both, usable);
+    let is_enough =
+        |(colour, spare)| spare > 0 || spare == 0 && may_enter_all(board, both, usable, colour);
+    spare_cells(board, ends, usable, left).into_iter().all(is_enough).then_some(usable)
+}
+
+/// Each colour, and how many more `usable` cells it has than the walk needs. The cells between the
+/// ends alternate in colour, the first unlike the near end.
+#[inline(always)]
+fn spare_cells(
+    board: Board,
+    ends: [CellSet; 2],
+    usable: CellSet,
+    left: u32,
+) -> [(CellSet, i32); 2] {
+    let like = board.colour_of(ends[0]);
+    [(like, (left - 1) / 2), (!like, left / 2)]
+        .map(|(colour, needed)| (colour, (usable & colour).count_ones() as i32 - needed as i32))
 }

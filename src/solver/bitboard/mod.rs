@@ -1,13 +1,15 @@
 //! The pruned DFS for mazes of up to 64 cells, on bitboards and without allocating.
 //!
-//! The walk is built from both ends: the far end moves whenever it has a single way to go.
+//! The walk is built from both ends: at each fork, the end with less choice moves.
 
 mod board;
 mod cuts;
+mod forced_links;
 mod memory;
+mod pockets;
 
-use board::{Board, CellSet, each};
-use cuts::usable_cells;
+use board::{AtLeast, Board, CellSet, each};
+use cuts::{thoroughly_usable_cells, usable_cells};
 pub(super) use memory::Failures;
 
 use super::budget::{Budget, Run};
@@ -18,7 +20,12 @@ use crate::maze::Maze;
 /// Mazes up to the contest's size stay here, whatever they take.
 const CONTEST_CELLS: usize = 36;
 /// Past this many nodes, a larger maze is likely decided sooner by the other engines.
-const PATIENCE: u64 = 400;
+const PATIENCE: u64 = 1000;
+/// A fork that has cost this many nodes gets the thorough cuts before its next try. So an easy
+/// search never pays for them, and a hopeless one is cut at each fork on its way back up.
+const COSTLY_FORK: u64 = 4;
+/// The nodes that those cuts are charged.
+const THOROUGH_NODES: usize = 1;
 
 /// Decides the case. `None` if the maze fits no bitboard, or if the other engines will be quicker.
 pub(super) fn solve(
@@ -33,11 +40,17 @@ pub(super) fn solve(
     failures.forget_all();
     let nodes = if maze.cells() <= CONTEST_CELLS { u64::MAX } else { PATIENCE };
     let since = budget.spent();
-    let proof = budget.turn(nodes, |budget| {
+    let decision = budget.turn(nodes, |budget| {
         Search { board, failures, budget, trail: [0; 64] }.run(ends, floor, target)
     });
     budget.credit("bitboard", since);
-    proof
+    decision
+}
+
+/// Whether this NO took a search that the certificate checker, with its fewer cuts, might need
+/// thousands of times the nodes to repeat. No search of a contest maze takes it long.
+pub(super) fn is_slow_to_check(maze: &Maze, reason: Reason) -> bool {
+    maze.cells() > CONTEST_CELLS && matches!(reason, Reason::SearchExhausted | Reason::Combined)
 }
 
 struct Search<'a, 'b> {
@@ -91,7 +104,7 @@ impl Search<'_, '_> {
             let exits = ends.map(|end| board.around(end) & usable);
             let forced = usize::from(!exits[0].is_power_of_two());
             if left == 2 || !exits[forced].is_power_of_two() {
-                break exits[0];
+                break exits;
             }
             (ends[forced], usable) = (exits[forced], usable ^ exits[forced]);
             (at, left) = (at + 1 - forced, left - 1);
@@ -101,12 +114,25 @@ impl Search<'_, '_> {
         if self.failures.contains(state) {
             return Ok(Err(Reason::SearchExhausted));
         }
+        let roomy = board.beside_at_least(usable | ends[0] | ends[1]).three;
+        let choice = exits.map(|exits| exits.count_ones() + (exits & roomy).count_ones());
+        let moving = usize::from(choice[1] < choice[0]);
         // The most hemmed-in cell first: it is the likeliest to be lost for good.
-        let [two, three] = board.around_several(usable | ends[1]);
-        for next in
-            [!two, two & !three, three].into_iter().flat_map(|ways_on| each(exits & ways_on))
-        {
-            if self.join([next, ends[1]], usable ^ next, at + 1, left - 1)?.is_ok() {
+        let AtLeast { two, three, .. } = board.beside_at_least(usable | ends[1 - moving]);
+        let in_order = [!two, two & !three, three].map(|ways_on| exits[moving] & ways_on);
+        let mut costly_from = self.budget.spent() + COSTLY_FORK;
+        for next in in_order.into_iter().flat_map(each) {
+            if self.budget.spent() >= costly_from {
+                costly_from = u64::MAX;
+                self.budget.spend(THOROUGH_NODES)?;
+                let Some(fewer) = thoroughly_usable_cells(board, ends, usable, left) else { break };
+                usable = fewer;
+            }
+            let mut ends = ends;
+            ends[moving] = next;
+            if next & usable != 0
+                && self.join(ends, usable ^ next, at + 1 - moving, left - 1)?.is_ok()
+            {
                 return Ok(Ok(()));
             }
         }

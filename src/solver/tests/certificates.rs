@@ -54,9 +54,20 @@ fn asking_for_a_certificate_changes_nothing_else() {
         let plain = solver.solve(&case, Limits::default());
         let mut certified = solver.solve(&case, Limits::default().with_certificate(true));
         let certificate = certified.certificate.take();
-        assert_eq!(certified, plain);
+        assert_eq!(certified.verdict, plain.verdict);
+        // Only a bitboard's NO may be proved again.
+        assert!(certified == plain || case.maze().cells() <= 64);
         assert_eq!(certificate.is_some(), matches!(plain.verdict, Verdict::No(_)));
         certificate.inspect(|written| written.as_ref().unwrap().check(&case).unwrap());
+    }
+}
+
+#[test]
+fn the_checker_never_repeats_a_long_search_of_a_bitboard() {
+    let mut solver = Solver::new();
+    for case in corpus("seven-hard", DoorRule::Exact) {
+        let answer = solver.solve(&case, Limits::default().with_verification(true));
+        assert!(answer.nodes < 100_000, "{} nodes\n{}", answer.nodes, case.maze());
     }
 }
 

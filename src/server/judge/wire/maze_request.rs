@@ -102,7 +102,7 @@ fn read_maze(
         let bytes = if number == ROWS { value.bytes()? } else { &[] };
         if number == ROWS {
             row += 1;
-            let mut parts = bytes.chunks(64);
+            let mut parts = bytes.chunks(MazeBuilder::LONGEST_RUN);
             if bytes.len() != width || !parts.all(|part| maze.push_all(part)) {
                 fault = Some((row, value));
                 return Err(Malformed);
