@@ -18,6 +18,11 @@ pub(crate) trait Work: Send + 'static {
     fn bytes(&self) -> usize;
 
     fn summary(&self) -> Summary;
+
+    /// Whether work like this often takes only a microsecond.
+    fn may_be_instant(&self) -> bool {
+        false
+    }
 }
 
 /// What an operator is shown of some work.

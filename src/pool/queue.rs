@@ -22,6 +22,10 @@ impl<W> JobQueue<W> {
         Self { crew, outbox: Arc::new(outbox), work: PhantomData }
     }
 
+    pub(super) fn crew(&self) -> &Crew {
+        &self.crew
+    }
+
     /// Drops the jobs that have not finished, and takes no more.
     pub(super) fn cancel(&self) {
         self.crew.change(|scheduler| scheduler.cancel(&self.outbox));
@@ -42,7 +46,7 @@ impl<W: Work> JobQueue<W> {
         self.outbox.take().await.into_iter().map(Job::finish)
     }
 
-    /// The same for a plain thread. There are none if it is time to `give_up`, or after a cancel.
+    /// The same for a plain thread. There are none if it is time to `give_up`.
     pub(super) fn finished_by(&self, give_up: Instant) -> impl Iterator<Item = Finished<W>> {
         self.outbox.take_by(give_up).into_iter().map(Job::finish)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::job::{Extent, Summary, Work};
 use super::worker::{Interrupted, Worker};
 use crate::maze::{Case, Maze};
-use crate::solver::{Answer, Lengths, LengthsProgress, Wanted, Watch};
+use crate::solver::{Answer, BITBOARD_CELLS, Lengths, LengthsProgress, Wanted, Watch};
 
 /// Decides a case. `Verdict::Stopped` means that it used all its CPU time.
 #[derive(Debug)]
@@ -37,6 +37,10 @@ impl Work for SolveWork {
 
     fn summary(&self) -> Summary {
         summary("solve", self.case.maze())
+    }
+
+    fn may_be_instant(&self) -> bool {
+        self.case.maze().cells() <= BITBOARD_CELLS && !self.verify
     }
 }
 

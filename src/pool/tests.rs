@@ -142,8 +142,10 @@ fn run_all<W: Work>(pool: &Pool, work: Vec<W>) -> Vec<Finished<W>> {
 fn results_come_in_order_through_a_window_smaller_than_the_input() {
     let pool = pool(3, usize::MAX);
     let (mut feed, mut results) = pool.ordered();
+    // A case that is to be verified goes to a worker, and the others end on the feeder's thread.
+    let work = |n| SolveWork { verify: n % 7 < 3, ..small(4 + n % 2) };
     let feeder = thread::spawn(move || {
-        (0..200).for_each(|_| assert!(feed.submit((0..1000).map(|n| small(4 + n % 2)))));
+        (0..200).for_each(|_| assert!(feed.submit((0..1000).map(work))));
     });
     let (mut run, mut seen) = (Vec::new(), 0);
     while results.take(&mut run, Duration::MAX) {
@@ -155,6 +157,22 @@ fn results_come_in_order_through_a_window_smaller_than_the_input() {
     }
     assert_eq!(seen, 200_000);
     feeder.join().unwrap();
+}
+
+#[test]
+fn instant_work_needs_no_worker_and_a_longer_search_is_begun_again_on_one() {
+    let pool = pool(1, usize::MAX);
+    let text = include_bytes!("../../tests/data/seven-hard.in");
+    let cases: Vec<_> =
+        TestFile::new(&text[..], DoorRule::Exact, 1 << 20).map(Result::unwrap).collect();
+    let finished = run_all(&pool, cases.iter().cloned().map(solving).collect());
+    assert_eq!(finished.len(), cases.len());
+    for (Finished { output, usage, .. }, case) in finished.into_iter().zip(&cases) {
+        let expected = Solver::new().solve(case, Limits::default());
+        assert_eq!(usage.nodes, expected.nodes);
+        assert_eq!(usage.queue_time.is_zero(), expected.nodes < first_try::NODES_IN_A_RUN);
+        assert_eq!(output, Ok(expected));
+    }
 }
 
 #[test]

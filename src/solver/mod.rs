@@ -24,6 +24,8 @@ mod techniques;
 mod tests;
 
 pub use answer::{Answer, Reason, Verdict};
+#[cfg(feature = "cli")]
+pub(crate) use bitboard::BITBOARD_CELLS;
 pub(crate) use budget::Watch;
 pub use certify::LeftOut;
 pub(crate) use engine_nodes::EngineNodes;

@@ -1,5 +1,6 @@
 //! Sets of cells in a maze of up to 64, as bits, row by row from the lowest.
 
+use super::BITBOARD_CELLS;
 use crate::maze::{Maze, Move};
 
 /// A set of cells.
@@ -18,7 +19,9 @@ pub(super) struct Board {
 impl Board {
     /// `None` if the maze does not fit a word.
     pub(super) fn of(maze: &Maze) -> Option<Self> {
-        (maze.cells() <= 64).then(|| BY_WIDTH.get(maze.columns() - 1).copied()).flatten()
+        (maze.cells() <= BITBOARD_CELLS)
+            .then(|| BY_WIDTH.get(maze.columns() - 1).copied())
+            .flatten()
     }
 
     const fn with_columns(columns: u32) -> Self {

@@ -17,6 +17,8 @@ use super::target::Target;
 use super::{Decision, Reason};
 use crate::maze::Maze;
 
+/// The most cells of a maze that fits a bitboard.
+pub(crate) const BITBOARD_CELLS: usize = CellSet::BITS as usize;
 /// Mazes up to the contest's size stay here, whatever they take.
 const CONTEST_CELLS: usize = 36;
 /// Past this many nodes, a larger maze is likely decided sooner by the other engines.
@@ -41,7 +43,7 @@ pub(super) fn solve(
     let nodes = if maze.cells() <= CONTEST_CELLS { u64::MAX } else { PATIENCE };
     let since = budget.spent();
     let decision = budget.turn(nodes, |budget| {
-        Search { board, failures, budget, trail: [0; 64] }.run(ends, floor, target)
+        Search { board, failures, budget, trail: [0; _] }.run(ends, floor, target)
     });
     budget.credit("bitboard", since);
     decision
@@ -58,7 +60,7 @@ struct Search<'a, 'b> {
     failures: &'a mut Failures,
     budget: &'a mut Budget<'b>,
     /// The walk's cells, filled in from both ends.
-    trail: [CellSet; 64],
+    trail: [CellSet; BITBOARD_CELLS],
 }
 
 impl Search<'_, '_> {
