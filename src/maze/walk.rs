@@ -26,12 +26,9 @@ impl Move {
 
     /// The position one step on. Off the top or the left it wraps, and so lies outside any maze.
     pub(crate) fn from(self, (row, column): (usize, usize)) -> (usize, usize) {
-        match self {
-            Self::Up => (row.wrapping_sub(1), column),
-            Self::Down => (row + 1, column),
-            Self::Left => (row, column.wrapping_sub(1)),
-            Self::Right => (row, column + 1),
-        }
+        // From a table, since the processor cannot foresee a walk's turns.
+        let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize];
+        (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
     }
 }
 

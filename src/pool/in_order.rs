@@ -25,10 +25,6 @@ impl<T> InOrder<T> {
         self.early[ahead] = Some(item);
     }
 
-    pub(super) fn has_next(&self) -> bool {
-        self.early.front().is_some_and(Option::is_some)
-    }
-
     pub(crate) fn pop(&mut self) -> Option<T> {
         let item = self.early.pop_front_if(|next| next.is_some())?;
         self.given += 1;

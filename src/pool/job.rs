@@ -19,8 +19,8 @@ pub(crate) trait Work: Send + 'static {
 
     fn summary(&self) -> Summary;
 
-    /// Whether work like this often takes only a microsecond.
-    fn may_be_instant(&self) -> bool {
+    /// Whether work like this mostly takes microseconds, and at worst a few milliseconds.
+    fn is_brief(&self) -> bool {
         false
     }
 }

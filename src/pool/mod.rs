@@ -4,7 +4,6 @@
 //! [`Worker`] often whether to go on, and that is where it is paused, restarted or cancelled.
 
 mod backlog;
-mod first_try;
 mod in_order;
 mod job;
 mod memory;
@@ -12,6 +11,7 @@ mod memory;
 mod memory_tests;
 mod ordered;
 mod outbox;
+mod parcel;
 mod queue;
 mod scheduler;
 mod searches;
@@ -23,6 +23,7 @@ mod tests;
 mod threads;
 mod worker;
 
+use std::cell::RefCell;
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -41,9 +42,14 @@ pub(crate) use worker::{Fault, Interrupted, Worker, thread_cpu_time};
 
 use crate::priority::Priority;
 use crate::usage::Usage;
-use first_try::{NODES_ALONE, first_try};
 use outbox::Outbox;
 use threads::Crew;
+use worker::{Allowance, Runner, Supervisor};
+
+/// A first try on the caller's own thread: about the cost of waking a worker and being woken by it.
+const FIRST_TRY_NODES: u64 = 512;
+/// The same for work that counts no nodes.
+const FIRST_TRY: Duration = Duration::from_micros(50);
 
 /// The size of a pool.
 #[derive(Clone, Copy, Debug)]
@@ -92,7 +98,12 @@ impl Pool {
         work: &mut W,
         started: Instant,
     ) -> (Option<Result<W::Output, Fault>>, Usage) {
-        let attempt = first_try(&self.0, work, NODES_ALONE, started);
+        thread_local!(static RUNNER: RefCell<Runner> = RefCell::new(Runner::new()));
+        let memory = self.0.memory_limit.load(Relaxed);
+        let allowance = Allowance { memory, nodes: FIRST_TRY_NODES, until_first_report: FIRST_TRY };
+        let attempt = RUNNER.with_borrow_mut(|runner| {
+            runner.attempt(started, allowance, &mut Impatient, |worker| work.run(worker))
+        });
         (attempt.output.ok(), attempt.usage)
     }
 
@@ -114,5 +125,14 @@ impl Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         self.0.stop();
+    }
+}
+
+/// Ends a first try that runs long enough to report.
+struct Impatient;
+
+impl Supervisor for Impatient {
+    fn report(&mut self, _: Duration, _: usize) -> Result<Duration, Interrupted> {
+        Err(Interrupted)
     }
 }

@@ -27,13 +27,15 @@ impl Outbox {
         Self { flow, ledger, is_closed, finished, wakes_task, wakes_thread }
     }
 
-    /// Whether nobody wants more jobs.
+    /// Whether no more jobs will come, because nobody wants them or because all have come.
     pub(super) fn is_closed(&self) -> bool {
         self.is_closed.load(Relaxed)
     }
 
     pub(super) fn close(&self) {
+        let _finished = self.finished.lock();
         self.is_closed.store(true, Relaxed);
+        self.wakes_thread.notify_one();
     }
 
     /// Hands over a run of jobs with one wake-up.
@@ -56,10 +58,11 @@ impl Outbox {
         }
     }
 
-    /// Blocks until there is a job, or it is time to `give_up`.
+    /// Blocks until there is a job, the outbox is closed, or it is time to `give_up`.
     pub(super) fn take_by(&self, give_up: Instant) -> Vec<Job> {
         let mut finished = self.finished.lock();
-        self.wakes_thread.wait_while_until(&mut finished, |jobs| jobs.is_empty(), give_up);
+        let is_quiet = |jobs: &mut Vec<Job>| jobs.is_empty() && !self.is_closed();
+        self.wakes_thread.wait_while_until(&mut finished, is_quiet, give_up);
         std::mem::take(&mut finished)
     }
 }

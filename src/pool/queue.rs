@@ -22,10 +22,6 @@ impl<W> JobQueue<W> {
         Self { crew, outbox: Arc::new(outbox), work: PhantomData }
     }
 
-    pub(super) fn crew(&self) -> &Crew {
-        &self.crew
-    }
-
     /// Drops the jobs that have not finished, and takes no more.
     pub(super) fn cancel(&self) {
         self.crew.change(|scheduler| scheduler.cancel(&self.outbox));
@@ -46,7 +42,7 @@ impl<W: Work> JobQueue<W> {
         self.outbox.take().await.into_iter().map(Job::finish)
     }
 
-    /// The same for a plain thread. There are none if it is time to `give_up`.
+    /// The same for a plain thread. There are none if it is time to `give_up`, or after a cancel.
     pub(super) fn finished_by(&self, give_up: Instant) -> impl Iterator<Item = Finished<W>> {
         self.outbox.take_by(give_up).into_iter().map(Job::finish)
     }

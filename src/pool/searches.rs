@@ -39,8 +39,8 @@ impl Work for SolveWork {
         summary("solve", self.case.maze())
     }
 
-    fn may_be_instant(&self) -> bool {
-        self.case.maze().cells() <= BITBOARD_CELLS && !self.verify
+    fn is_brief(&self) -> bool {
+        self.case.maze().cells().max(self.case.steps() as usize) <= BITBOARD_CELLS
     }
 }
 

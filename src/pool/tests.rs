@@ -70,6 +70,10 @@ impl Work for Barrier {
     fn summary(&self) -> Summary {
         Summary { kind: "hold", size: Extent::Bytes(self.memory) }
     }
+
+    fn is_brief(&self) -> bool {
+        self.time_limit.is_some()
+    }
 }
 
 #[derive(Default)]
@@ -142,8 +146,8 @@ fn run_all<W: Work>(pool: &Pool, work: Vec<W>) -> Vec<Finished<W>> {
 fn results_come_in_order_through_a_window_smaller_than_the_input() {
     let pool = pool(3, usize::MAX);
     let (mut feed, mut results) = pool.ordered();
-    // A case that is to be verified goes to a worker, and the others end on the feeder's thread.
-    let work = |n| SolveWork { verify: n % 7 < 3, ..small(4 + n % 2) };
+    // Now and then a case with so large a T that it is not taken to be brief.
+    let work = |n| small(if n % 150 == 0 { 100 } else { 4 + n % 2 });
     let feeder = thread::spawn(move || {
         (0..200).for_each(|_| assert!(feed.submit((0..1000).map(work))));
     });
@@ -160,7 +164,7 @@ fn results_come_in_order_through_a_window_smaller_than_the_input() {
 }
 
 #[test]
-fn instant_work_needs_no_worker_and_a_longer_search_is_begun_again_on_one() {
+fn each_case_of_a_parcel_has_its_own_answer_and_usage() {
     let pool = pool(1, usize::MAX);
     let text = include_bytes!("../../tests/data/seven-hard.in");
     let cases: Vec<_> =
@@ -170,16 +174,15 @@ fn instant_work_needs_no_worker_and_a_longer_search_is_begun_again_on_one() {
     for (Finished { output, usage, .. }, case) in finished.into_iter().zip(&cases) {
         let expected = Solver::new().solve(case, Limits::default());
         assert_eq!(usage.nodes, expected.nodes);
-        assert_eq!(usage.queue_time.is_zero(), expected.nodes < first_try::NODES_IN_A_RUN);
         assert_eq!(output, Ok(expected));
     }
 }
 
 #[test]
-fn a_panic_costs_that_job_alone() {
+fn a_panic_costs_that_work_alone() {
     let work = vec![
         Barrier::lasting(1),
-        Barrier { panics: true, ..Barrier::default() },
+        Barrier { panics: true, ..Barrier::lasting(1) },
         Barrier::lasting(1),
     ];
     let outputs: Vec<_> = run_all(&pool(1, usize::MAX), work).iter().map(|it| it.output).collect();

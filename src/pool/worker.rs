@@ -46,7 +46,7 @@ pub(super) struct Allowance {
 
 /// Lent to work while it runs.
 pub(crate) struct Worker<'a> {
-    solver: &'a mut Solver,
+    runner: &'a mut Runner,
     allowance: Allowance,
     nodes: u64,
     has_searched: bool,
@@ -70,10 +70,21 @@ impl Worker<'_> {
 
         let Allowance { memory, nodes: most_nodes, .. } = self.allowance;
         let limits = Limits::default().with_memory(memory).with_nodes(most_nodes);
-        let (result, nodes) = search(self.solver, limits, watch);
+        let (result, nodes) = search(&mut self.runner.solver, limits, watch);
         watch.cpu_limit = Duration::MAX;
         self.nodes += nodes;
         if watch.is_interrupted || nodes >= most_nodes { Err(Interrupted) } else { Ok(result) }
+    }
+
+    /// Runs a part of the work with clocks of its own, which start at `started`.
+    pub(super) fn attempt_apart<T>(
+        &mut self,
+        started: Instant,
+        part: impl FnOnce(&mut Worker) -> Result<T, Interrupted>,
+    ) -> Attempt<T> {
+        let attempt = self.runner.attempt(started, self.allowance, self.stopwatch.get_mut(), part);
+        self.nodes += attempt.usage.nodes;
+        attempt
     }
 
     /// Lets the scheduler pause or stop the work. Call it every 100 µs or so.
@@ -140,6 +151,15 @@ impl Watch for Stopwatch<'_> {
     }
 }
 
+/// Passes on what a part of the work reports.
+impl Supervisor for Stopwatch<'_> {
+    fn report(&mut self, _: Duration, memory: usize) -> Result<Duration, Interrupted> {
+        let paused_before = self.paused;
+        self.next_report = self.started;
+        self.keep_going(memory).then(|| self.paused - paused_before).ok_or(Interrupted)
+    }
+}
+
 /// What came of one run of some work.
 pub(super) struct Attempt<T> {
     pub(super) output: Result<Result<T, Fault>, Interrupted>,
@@ -179,9 +199,8 @@ impl Runner {
             paused: Duration::ZERO,
             is_interrupted: false,
         };
-        let solver = &mut self.solver;
         let mut worker = Worker {
-            solver,
+            runner: self,
             allowance,
             nodes: 0,
             has_searched: false,

@@ -241,31 +241,44 @@ impl<R: Read> CaseReader<R> {
         Ok(Header { line, rows, columns, steps })
     }
 
+    #[inline]
     fn read_number(&mut self, name: &'static str) -> Result<u32, TextError> {
         let first = self.text.skip(is_separator);
         let line = self.text.line();
         self.text.next_if(|letter| letter == '+');
-        let mut value = None;
-        while value <= Some(u64::from(u32::MAX))
+        let (mut value, mut has_digits) = (0, false);
+        while value <= u64::from(u32::MAX)
             && let Some(digit) = self.text.next_if(|letter| letter.is_ascii_digit())
         {
-            value = Some(value.unwrap_or(0) * 10 + u64::from(digit as u8 - b'0'));
+            (value, has_digits) = (value * 10 + u64::from(digit as u8 - b'0'), true);
         }
-        if let Some(Ok(number)) = value.map(u32::try_from)
+        if let (Ok(number), true) = (u32::try_from(value), has_digits)
             && self.text.peek().is_none_or(is_separator)
         {
             self.last_line = line;
             return Ok(number);
         }
+        Err(self.bad_number(name, line, first, has_digits.then_some(value)))
+    }
+
+    /// The error for a word that began with `first`, and of which `value` has been read.
+    #[cold]
+    fn bad_number(
+        &mut self,
+        name: &'static str,
+        line: u64,
+        first: Option<char>,
+        value: Option<u64>,
+    ) -> TextError {
         let digits = value.map(|value| value.to_string()).unwrap_or_default();
         let sign = first.filter(|&letter| letter == '+');
         let mut is_row = true;
         let word = sign.into_iter().chain(digits.chars()).chain(self.word());
         let found = word.inspect(|&letter| is_row &= is_cell(letter)).collect();
-        Err(match is_row {
+        match is_row {
             true => Flaw::ShortHeader { name }.at(self.last_line),
             false => Flaw::BadNumber { name, found }.at(line),
-        })
+        }
     }
 
     /// Moves to the first cell of a row.

@@ -1,0 +1,76 @@
+//! Sends several pieces of work through the pool as one job. For a contest case, a job of its own
+//! would cost more than solving it.
+
+use std::time::Instant;
+
+use super::job::{Finished, Summary, Work};
+use super::worker::{Fault, Interrupted, Worker};
+use crate::usage::Usage;
+
+/// More would save little, and share the work out less evenly.
+const MOST_PIECES: usize = 128;
+
+/// Any one piece of work, or some brief ones. Each has its own limits, usage and fault.
+pub(super) struct Parcel<W> {
+    /// The other pieces have the next tags.
+    first_tag: u64,
+    pieces: Vec<W>,
+    packed: Instant,
+}
+
+impl<W: Work> Parcel<W> {
+    /// Packs work whose tags count from `first_tag`.
+    pub(super) fn pack(run: impl IntoIterator<Item = W>, mut first_tag: u64) -> Vec<Self> {
+        let (mut run, mut parcels, packed) =
+            (run.into_iter().peekable(), Vec::new(), Instant::now());
+        while let Some(first) = run.next() {
+            let more = if first.is_brief() { MOST_PIECES - 1 } else { 0 };
+            let mut pieces = Vec::with_capacity(1 + more.min(run.size_hint().0));
+            pieces.push(first);
+            pieces.extend(std::iter::from_fn(|| run.next_if(W::is_brief)).take(more));
+            let next_tag = first_tag + pieces.len() as u64;
+            parcels.push(Self { first_tag, pieces, packed });
+            first_tag = next_tag;
+        }
+        parcels
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub(super) fn unpack(parcel: Finished<Self>) -> impl Iterator<Item = Finished<W>> {
+        let Self { first_tag, pieces, .. } = parcel.work;
+        let ends = parcel.output.expect("a piece's panic is caught with that piece");
+        (first_tag..).zip(pieces).zip(ends).map(|((tag, work), (output, usage))| Finished {
+            tag,
+            work,
+            output,
+            usage,
+        })
+    }
+}
+
+impl<W: Work> Work for Parcel<W> {
+    type Output = Vec<(Result<W::Output, Fault>, Usage)>;
+
+    fn run(&mut self, worker: &mut Worker) -> Result<Self::Output, Interrupted> {
+        // Filled before the clock starts, so that no piece is charged for the pages of this list.
+        let mut ends: Vec<_> = self.pieces.iter().map(|_| (Err(Fault), Usage::default())).collect();
+        let mut now = Instant::now();
+        for (piece, end) in self.pieces.iter_mut().zip(&mut ends) {
+            let mut attempt = worker.attempt_apart(now, |worker| piece.run(worker));
+            attempt.usage.queue_time += now.saturating_duration_since(self.packed);
+            (now, *end) = (attempt.ended, (attempt.output?, attempt.usage));
+        }
+        Ok(ends)
+    }
+
+    fn bytes(&self) -> usize {
+        self.pieces.iter().map(|piece| size_of::<Finished<W>>() + piece.bytes()).sum()
+    }
+
+    fn summary(&self) -> Summary {
+        self.pieces[0].summary()
+    }
+}
