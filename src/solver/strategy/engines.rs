@@ -21,7 +21,8 @@ const WIDE_SQUARE: u8 = 18;
 
 const BUILDER_SHARE: u64 = 16;
 const RESIDUES_SHARE: u64 = 16;
-const FLOW_SHARE: u64 = 8;
+/// It takes one short turn, which is best had before any local search.
+const FLOW_SHARE: u64 = 64;
 const TABLES_SHARE: u64 = 16;
 const BRANCH_AND_CUT_SHARE: u64 = 24;
 const DFS_SHARE: u64 = 1;

@@ -16,6 +16,16 @@ const MOST_ANNEALING_GAIN: u64 = 256;
 /// Filling the tables is given up at this many times its estimate, which then grows twice as much.
 const OVERRUN: u64 = 8;
 
+/// A maze is narrow if its plan costs at most this many nodes a corridor. The tables then mostly
+/// finish first, so their work is charged one node in `NARROW_DISCOUNT`.
+const NARROW_NODES: u64 = 3000;
+const NARROW_DISCOUNT: u64 = 6;
+/// Before it has a plan, a maze is guessed to be narrow if it has at most this many corridors for a
+/// hundred steps of its bound. Open floor has 200.
+const NARROW_CORRIDORS_PERCENT: u64 = 125;
+/// With fewer corridors than this, the other engines are quicker even if it is narrow.
+const FEW_CORRIDORS: u64 = 300;
+
 #[derive(Default)]
 pub(super) struct TablesEngine(Option<Planned>);
 
@@ -39,6 +49,16 @@ impl Engine for TablesEngine {
                 planned.effort.saturating_add(planned.estimate() / MOST_ANNEALING_GAIN)
             }
         }
+    }
+
+    fn discount(&self, problem: &Problem) -> u64 {
+        let corridors = problem.skeleton.corridors.len() as u64;
+        let bound = problem.findings.bound().unwrap_or(0) as u64;
+        let is_narrow = match &self.0 {
+            None => 100 * corridors <= NARROW_CORRIDORS_PERCENT * bound,
+            Some(planned) => planned.estimate() <= NARROW_NODES * corridors,
+        };
+        if is_narrow && corridors >= FEW_CORRIDORS { NARROW_DISCOUNT } else { 1 }
     }
 
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {

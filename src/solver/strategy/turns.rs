@@ -4,9 +4,9 @@ use super::Problem;
 use crate::solver::budget::{Budget, Halt, Run};
 
 /// A step that brings the best walk nearer to the greatest open length, by one part in `HEADWAY`,
-/// is charged one node in `DISCOUNT`: a few more like it may settle everything.
+/// is charged one node in `HEADWAY_DISCOUNT`: a few more may settle everything.
 const HEADWAY: usize = 24;
-const DISCOUNT: u64 = 8;
+const HEADWAY_DISCOUNT: u64 = 4;
 
 /// What came of a step.
 pub(super) enum Step {
@@ -19,6 +19,11 @@ pub(super) enum Step {
 pub(super) trait Engine {
     /// About how many nodes the next step takes.
     fn next_cost(&self, problem: &Problem) -> u64;
+
+    /// The next step is charged one node in this many, if the engine expects to be the quickest.
+    fn discount(&self, _: &Problem) -> u64 {
+        1
+    }
 
     /// Memory that the step leaves held stays so until the engine retires.
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step>;
@@ -57,8 +62,8 @@ pub(super) fn take_turns(
         if lacked_memory && !contenders.iter().any(|contender| contender.engine.can_refute()) {
             return Err(Halt::OutOfMemory);
         }
-        let due = |contender: &Contender| {
-            contender.spent.saturating_add(contender.engine.next_cost(problem)) / contender.share
+        let due = |Contender { engine, spent, share, .. }: &Contender| {
+            spent.saturating_add(engine.next_cost(problem) / engine.discount(problem)) / share
         };
         let next = (0..contenders.len())
             .min_by_key(|&index| due(&contenders[index]))
@@ -66,9 +71,11 @@ pub(super) fn take_turns(
         let contender = &mut contenders[next];
         let (spent, spare) = (budget.spent(), budget.spare_memory());
         let (best, most) = (problem.best().len(), problem.open().most().unwrap_or(0));
+        let discount = contender.engine.discount(problem);
         let step = contender.engine.step(problem, budget);
         let is_closing_in = HEADWAY * (problem.best().len() - best) > most.saturating_sub(best);
-        contender.spent += (budget.spent() - spent) / if is_closing_in { DISCOUNT } else { 1 };
+        let discount = discount * if is_closing_in { HEADWAY_DISCOUNT } else { 1 };
+        contender.spent += (budget.spent() - spent) / discount;
         budget.credit(contender.name, spent);
         contender.held = contender.held + spare - budget.spare_memory();
         match step {
