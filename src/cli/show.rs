@@ -51,7 +51,7 @@ impl Shown {
         limits: CheckLimits,
     ) -> Self {
         let explain =
-            |proof| Explanation::new(case, proof, limits.memory, limits.keep_going()).ok();
+            |proof| Explanation::new(case, proof, limits.memory, &mut limits.keep_going()).ok();
         let explanation = certificate.and_then(explain);
         let mut walk = &Walk::default();
         let words = match (verdict, &explanation) {

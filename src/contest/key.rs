@@ -123,22 +123,29 @@ impl AnswerKey {
         memory: usize,
         mut keep_going: impl FnMut() -> bool,
     ) {
-        self.explain_watched(judgement, memory, &mut keep_going);
+        if let Some(line) = self.work_out_reason(judgement, memory, &mut keep_going) {
+            self.adopt_reason(judgement, &line);
+        }
     }
 
-    /// As [`AnswerKey::explain`], telling `watch` of the memory held.
-    pub(crate) fn explain_watched(
+    /// The first half of [`AnswerKey::explain`]. It changes nothing, so it may be begun again.
+    pub(crate) fn work_out_reason(
         &self,
-        judgement: &mut Judgement,
+        judgement: &Judgement,
         memory: usize,
         watch: &mut dyn Watch,
-    ) {
-        let Some((index, reason)) = self.wrong_no(judgement) else { return };
-        let line = self.reasons.get(index);
-        let line =
-            line.unwrap_or_else(|| explain_no(&self.evidence.case(index), reason, memory, watch));
-        self.reasons.insert(index, &line);
-        judgement.replace_reason(reason, &line);
+    ) -> Option<String> {
+        let (index, reason) = self.wrong_no(judgement)?;
+        let solve_again = || explain_no(&self.evidence.case(index), reason, memory, watch);
+        Some(self.reasons.get(index).unwrap_or_else(solve_again))
+    }
+
+    /// The second half.
+    pub(crate) fn adopt_reason(&self, judgement: &mut Judgement, line: &str) {
+        if let Some((index, reason)) = self.wrong_no(judgement) {
+            self.reasons.insert(index, line);
+            judgement.replace_reason(reason, line);
+        }
     }
 
     fn wrong_no(&self, judgement: &Judgement) -> Option<(usize, Reason)> {

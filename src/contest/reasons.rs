@@ -19,14 +19,10 @@ pub(crate) fn explain_no(
 ) -> String {
     let limits = Limits::default().with_memory(memory).with_certificate(true);
     let certificate = Solver::new().solve_watched(case, limits, watch).certificate;
-    let bytes_held = memory.min(case.maze().cells() * EXPLAINING_BYTES_A_CELL);
-    let explain = |it| Explanation::new(case, &it, memory, || watch.keep_going(bytes_held)).ok();
+    let explain = |it| Explanation::new(case, &it, memory, watch).ok();
     let explanation = certificate.and_then(Result::ok).and_then(explain);
     explanation.map_or_else(|| reason.to_string(), |explanation| explanation.line())
 }
-
-/// An estimate for the watch, since the certificate checker does not report what it holds.
-const EXPLAINING_BYTES_A_CELL: usize = 64;
 
 impl Judgement {
     /// Where the jury's message gives `reason`, it then has `line`.

@@ -152,6 +152,9 @@ fn a_wrong_no_is_explained_once() {
     assert!(!key.can_explain(&grade("NO NO")));
     let mut judgement = grade("YES NO");
     assert!(key.can_explain(&judgement));
+    // A try that is cut short leaves nothing behind.
+    let cut_short = key.work_out_reason(&judgement, 0, &mut || false).unwrap();
+    assert!(!cut_short.contains('6'), "{cut_short}");
     key.explain(&mut judgement, 1 << 20, || true);
     // The door is 6 steps away.
     assert!(judgement.jury_message.split(' ').any(|word| word == "6"), "{judgement:?}");

@@ -1,12 +1,14 @@
 //! Follows the checker through a certificate, and puts each conclusion in words and marks.
 
+use std::cell::Cell;
+
 use super::counting;
 use super::lengths::{self, Neighbours, some_of};
 use super::picture::{Mark, Picture};
 use super::reach::Reach;
 use super::words::count;
 use crate::maze::{Case, DoorRule, Walk};
-use crate::solver::{Limits, Solver, Wanted};
+use crate::solver::{Limits, Solver, Wanted, Watch};
 use crate::verify::certificate::Argument;
 use crate::verify::{Certificate, CertificateError, Checker, Conclusion};
 
@@ -30,15 +32,16 @@ impl Explanation {
         case: &Case,
         certificate: &Certificate,
         memory: usize,
-        mut keep_going: impl FnMut() -> bool,
+        watch: &mut dyn Watch,
     ) -> Result<Self, CertificateError> {
-        let mut checker = Checker::new(case, memory, &mut keep_going)?;
+        let mut overseer = |held| watch.keep_going(held);
+        let mut checker = Checker::new(case, memory, &mut overseer)?;
         let mut narrator = Narrator::new(case);
         checker.follow(certificate, |checker, argument, conclusion| {
             narrator.hear(checker, argument, conclusion);
         })?;
         drop(checker);
-        narrator.survey(memory, keep_going)?;
+        narrator.survey(memory, watch)?;
         Ok(narrator.finish())
     }
 
@@ -162,19 +165,12 @@ impl<'a> Narrator<'a> {
 
     /// A search or a linear program is no reason that a person can follow. The lengths that walks
     /// do have say more, so they are told instead where the solver finds them quickly.
-    fn survey(
-        &mut self,
-        memory: usize,
-        mut keep_going: impl FnMut() -> bool,
-    ) -> Result<(), CertificateError> {
+    fn survey(&mut self, memory: usize, watch: &mut dyn Watch) -> Result<(), CertificateError> {
         let (Some(struck), maze) = (self.uncounted.take(), self.case.maze()) else { return Ok(()) };
         let limits = Limits::default().with_nodes(SURVEY_NODES).with_memory(memory);
-        let mut goes_on = true;
-        let lengths = Solver::new().lengths_while(maze, Wanted::Every, limits, |_| {
-            goes_on = keep_going();
-            goes_on
-        });
-        if !goes_on {
+        let lengths =
+            Solver::new().lengths_watched(maze, Wanted::Every, limits, watch, &Cell::default());
+        if !watch.keep_going(0) {
             return Err(CertificateError::Stopped);
         }
         let has = |length| lengths.has(length as usize);

@@ -9,7 +9,7 @@ fn explain_by(rows: &str, steps: u32, rule: DoorRule, last: Argument) -> Explana
     let counting = [Argument::Parity, Argument::Distance, Argument::Blocks, Argument::Near];
     let certificate = Certificate::new([&counting[..], &[Argument::Blocks, last]].concat());
     let case = Case::new(maze, steps, rule).unwrap();
-    Explanation::new(&case, &certificate, 1 << 24, || true).unwrap()
+    Explanation::new(&case, &certificate, 1 << 24, &mut || true).unwrap()
 }
 
 fn explain(rows: &str, steps: u32) -> Explanation {
@@ -107,7 +107,7 @@ fn a_periodic_door_gets_a_clause_for_each_argument() {
 fn a_false_certificate_is_not_explained() {
     let case = Case::new(Maze::from_rows(&["S.D"]).unwrap(), 2, DoorRule::Exact).unwrap();
     let certificate = Certificate::new(vec![Argument::Parity]);
-    assert!(Explanation::new(&case, &certificate, 1 << 20, || true).is_err());
+    assert!(Explanation::new(&case, &certificate, 1 << 20, &mut || true).is_err());
 }
 
 #[test]

@@ -152,9 +152,13 @@ impl<'a> Budget<'a> {
         self.set_aside -= bytes;
     }
 
-    /// Charges for the work of another part of the crate between two of its polls.
-    pub(super) fn spend_interval(&mut self) -> Run<()> {
-        self.spend(POLL_INTERVAL as usize + 1)
+    /// Charges for the work of another part of the crate between two of its polls, and tells the
+    /// watch of the `bytes` that it holds.
+    pub(super) fn lend(&mut self, bytes: usize) -> Run<()> {
+        self.scope(|budget| {
+            budget.spare_memory = budget.spare_memory.saturating_sub(bytes);
+            budget.spend(POLL_INTERVAL as usize + 1)
+        })
     }
 
     /// Gives back memory claimed by [`Budget::hold`].

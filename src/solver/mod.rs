@@ -143,7 +143,7 @@ impl Solver {
         let mut budget = Budget::new(limits.nodes, limits.memory, watch);
         let mut transcript = Transcript::new(limits.certificate || limits.verification);
         let mut certificate = None;
-        let decision = self.decide(case, &mut transcript, &mut budget);
+        let decision = budget.scope(|budget| self.decide(case, &mut transcript, budget));
         let verdict = decision.and_then(|decision| match decision {
             Ok(walk) => match walk.check(case) {
                 Ok(()) => Ok(Verdict::Yes(walk)),
@@ -259,7 +259,7 @@ impl Solver {
 /// Has the independent checker confirm a NO.
 fn verify(certificate: &Certificate, case: &Case, memory: usize, budget: &mut Budget) -> Run<()> {
     let spent = budget.spent();
-    let outcome = certificate.check_while(case, memory, || budget.spend_interval().is_ok());
+    let outcome = certificate.check_overseen(case, memory, &mut |held| budget.lend(held).is_ok());
     budget.credit("checker", spent);
     outcome.map_err(|error| match error {
         CertificateError::Stopped => Halt::Stopped,

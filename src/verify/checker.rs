@@ -7,7 +7,7 @@ use super::cells::Cells;
 use super::certificate::{Argument, Certificate, Extreme};
 use super::corridors::Network;
 use super::error::{CertificateError, Checked};
-use super::meter::Meter;
+use super::meter::{Meter, Overseer};
 use super::scores::Scores;
 use super::{residues, search, table, weights};
 use crate::maze::{Case, DoorRule};
@@ -29,7 +29,16 @@ impl Certificate {
         memory: usize,
         mut keep_going: impl FnMut() -> bool,
     ) -> Result<(), CertificateError> {
-        Checker::new(case, memory, &mut keep_going)?.follow(self, |_, _, _| {})
+        self.check_overseen(case, memory, &mut |_| keep_going())
+    }
+
+    pub(crate) fn check_overseen(
+        &self,
+        case: &Case,
+        memory: usize,
+        overseer: Overseer,
+    ) -> Checked<()> {
+        Checker::new(case, memory, overseer)?.follow(self, |_, _, _| {})
     }
 }
 
@@ -96,12 +105,8 @@ pub(crate) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(
-        case: &Case,
-        memory: usize,
-        keep_going: &'a mut dyn FnMut() -> bool,
-    ) -> Checked<Self> {
-        let mut meter = Meter::new(memory, keep_going);
+    pub(crate) fn new(case: &Case, memory: usize, overseer: Overseer<'a>) -> Checked<Self> {
+        let mut meter = Meter::new(memory, overseer);
         let openings = match case.door_rule() {
             DoorRule::Exact => 1,
             // A walk has fewer steps than the maze has cells.

@@ -4,16 +4,23 @@ use super::error::{CertificateError, Checked};
 
 /// Units of work between questions to the caller. A unit takes some tens of nanoseconds at most.
 const WORK_BETWEEN_ASKS: usize = 1 << 13;
+/// It also asks whenever the memory held passes the most that it has told by this much.
+const BYTES_BETWEEN_ASKS: usize = 256 << 10;
+
+/// Is told the bytes held, and says whether to go on.
+pub(crate) type Overseer<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 pub(super) struct Meter<'a> {
-    keep_going: &'a mut dyn FnMut() -> bool,
+    overseer: Overseer<'a>,
     work: usize,
+    memory: usize,
+    most_told: usize,
     pub(super) spare_bytes: usize,
 }
 
 impl<'a> Meter<'a> {
-    pub(super) fn new(spare_bytes: usize, keep_going: &'a mut dyn FnMut() -> bool) -> Self {
-        Self { keep_going, work: 0, spare_bytes }
+    pub(super) fn new(memory: usize, overseer: Overseer<'a>) -> Self {
+        Self { overseer, work: 0, memory, most_told: 0, spare_bytes: memory }
     }
 
     #[inline]
@@ -23,14 +30,15 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.work = 0;
-        if (self.keep_going)() { Ok(()) } else { Err(CertificateError::Stopped) }
+        self.ask()
     }
 
     /// Claims memory before it is allocated.
     pub(super) fn hold(&mut self, bytes: usize) -> Checked<()> {
         let spare = self.spare_bytes.checked_sub(bytes);
         self.spare_bytes = spare.ok_or(CertificateError::OutOfMemory)?;
-        Ok(())
+        let untold = (self.memory - self.spare_bytes).saturating_sub(self.most_told);
+        if untold >= BYTES_BETWEEN_ASKS { self.ask() } else { Ok(()) }
     }
 
     /// An empty list with room for `count` items.
@@ -43,5 +51,11 @@ impl<'a> Meter<'a> {
         self.spend(count / 8)?;
         self.hold(count.saturating_mul(size_of::<T>()))?;
         Ok(vec![item; count])
+    }
+
+    fn ask(&mut self) -> Checked<()> {
+        let held = self.memory - self.spare_bytes;
+        self.most_told = self.most_told.max(held);
+        if (self.overseer)(held) { Ok(()) } else { Err(CertificateError::Stopped) }
     }
 }

@@ -48,16 +48,6 @@ impl CallContext {
         self.complete(Chore { summary, work }, bytes <= TINY).await
     }
 
-    /// The same for work that may take long however few its bytes.
-    pub(super) async fn run_in_pool<T: Send + 'static>(
-        &self,
-        (kind, bytes): (&'static str, usize),
-        work: impl FnMut(&mut Worker) -> Result<T, Interrupted> + Send + 'static,
-    ) -> Result<(T, Usage), Status> {
-        let summary = Summary { kind, size: Extent::Bytes(bytes) };
-        self.complete(Chore { summary, work }, false).await
-    }
-
     /// Finds the fields of a message. Most have few however long they are, so it is tried here.
     pub(super) async fn scan<T: Send + 'static>(
         &self,

@@ -207,17 +207,18 @@ impl OutputGrading<'_> {
         judgement: Judgement,
     ) -> Result<Judgement, Status> {
         let (memory, bytes) = (self.limits.memory_limit, test.answers.bytes());
-        // Never here on the network thread, since a try that is cut short is remembered too.
-        let explained = self.context.run_in_pool(("explain", bytes), move |worker| {
-            worker.search(terms.time_limit, |_, _, watch| {
-                let mut judgement = judgement.clone();
-                test.answers.explain_watched(&mut judgement, memory, watch);
-                (judgement, 0)
-            })
-        });
-        let (judgement, usage) = explained.await?;
-        self.usage += usage;
-        Ok(judgement)
+        self.run(("explain", bytes), move |worker| {
+            // An interruption returns here, so the test never remembers what it cut short.
+            let line = worker.search(terms.time_limit, |_, _, watch| {
+                (test.answers.work_out_reason(&judgement, memory, watch), 0)
+            })?;
+            let mut judgement = judgement.clone();
+            if let Some(line) = line {
+                test.answers.adopt_reason(&mut judgement, &line);
+            }
+            Ok(judgement)
+        })
+        .await
     }
 
     async fn run<T: Send + 'static>(

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::mazes::{Sketch, corpus};
 use super::*;
-use crate::solver::{Answer, Reason};
+use crate::solver::{Answer, Reason, Watch};
 
 /// Near the longest walk, so that every engine gets a turn.
 fn hard_cases(side: usize, count: usize) -> impl Iterator<Item = Case> {
@@ -48,6 +48,27 @@ fn the_watch_is_asked_often_and_obeyed_in_every_phase() {
         });
         assert_eq!((answer.verdict, asked), (Verdict::Stopped, last));
     }
+}
+
+#[test]
+fn the_watch_hears_of_the_checkers_memory() {
+    struct MostHeld(usize);
+    impl Watch for MostHeld {
+        fn keep_going(&mut self, memory_held: usize) -> bool {
+            self.0 = self.0.max(memory_held);
+            true
+        }
+    }
+    // Parity refutes it, which takes the solver no memory.
+    let maze = Sketch::draw(1000, 1000, |_, _| false).with_ends((0, 0), (0, 2)).maze();
+    let case = Case::new(maze, 3, DoorRule::Exact).unwrap();
+    let [plain, verified] = [false, true].map(|verification| {
+        let (mut watch, limits) = (MostHeld(0), Limits::default().with_verification(verification));
+        let answer = Solver::new().solve_watched(&case, limits, &mut watch);
+        assert_eq!(answer.verdict, Verdict::No(Reason::Parity));
+        watch.0
+    });
+    assert!(plain == 0 && verified >= 1_000_000, "{plain} and {verified} bytes");
 }
 
 #[test]

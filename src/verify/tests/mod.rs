@@ -17,7 +17,7 @@ fn check(maze: &Maze, steps: u32, arguments: &[Argument]) -> Checked<()> {
 }
 
 fn unmetered<T>(work: impl FnOnce(&mut Meter) -> Checked<T>) -> Checked<T> {
-    work(&mut Meter::new(usize::MAX, &mut || true))
+    work(&mut Meter::new(usize::MAX, &mut |_| true))
 }
 
 fn network(maze: &Maze) -> Network {
