@@ -147,7 +147,7 @@ fn results_come_in_order_through_a_window_smaller_than_the_input() {
     let pool = pool(3, usize::MAX);
     let (mut feed, mut results) = pool.ordered();
     // Now and then a case with so large a T that it is not taken to be brief.
-    let work = |n| small(if n % 150 == 0 { 100 } else { 4 + n % 2 });
+    let work = |n: u32| small(if n.is_multiple_of(150) { 100 } else { 4 + n % 2 });
     let feeder = thread::spawn(move || {
         (0..200).for_each(|_| assert!(feed.submit((0..1000).map(work))));
     });

@@ -7,6 +7,8 @@ mod cuts;
 mod forced_links;
 mod memory;
 mod pockets;
+#[cfg(test)]
+mod tests;
 
 use board::{AtLeast, Board, CellSet, each};
 use cuts::{thoroughly_usable_cells, usable_cells};
