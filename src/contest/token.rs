@@ -41,8 +41,28 @@ pub(super) fn read_line(text: &mut Scanner<impl Read>, how: Comparison) -> Token
     }
 }
 
+/// Takes `YES` or `NO` before a line feed without branching on which it is, which cannot be foreseen.
+#[inline]
+fn read_usual_answer(text: &mut Scanner<impl Read>) -> Option<bool> {
+    let &next = text.ahead().as_bytes().first_chunk::<4>()?;
+    let (is_yes, is_no) = (next == *b"YES\n", next[..3] == *b"NO\n");
+    (is_yes | is_no).then(|| {
+        text.next_run(2 + usize::from(is_yes), |_| true);
+        is_yes
+    })
+}
+
+#[inline]
 pub(super) fn read_token(text: &mut Scanner<impl Read>, how: Comparison) -> Token {
     let Some(first) = text.skip(is_space) else { return Token::End };
+    if let Some(is_yes) = read_usual_answer(text) {
+        return Token::Answer { is_yes };
+    }
+    read_any_token(text, first, how)
+}
+
+/// `first` is the token's first letter, which is still to be taken.
+fn read_any_token(text: &mut Scanner<impl Read>, first: char, how: Comparison) -> Token {
     let is_yes = first.eq_ignore_ascii_case(&'Y');
     let word = if is_yes { "YES" } else { "NO" };
     let mut taken = ['\0'; 3];

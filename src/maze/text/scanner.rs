@@ -94,7 +94,7 @@ impl<R: Read> Scanner<R> {
     /// Takes up to `most` bytes that have already arrived, if `accept` says so, and says how many.
     /// It must accept only ASCII with no line break.
     #[inline]
-    pub(super) fn next_run(&mut self, most: usize, accept: impl FnOnce(&[u8]) -> bool) -> usize {
+    pub(crate) fn next_run(&mut self, most: usize, accept: impl FnOnce(&[u8]) -> bool) -> usize {
         let ahead = &self.text.as_bytes()[self.at..];
         let run = &ahead[..most.min(ahead.len())];
         if run.is_empty() || !accept(run) {
@@ -116,7 +116,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// What has arrived and is not yet taken.
-    pub(super) fn ahead(&self) -> &str {
+    pub(crate) fn ahead(&self) -> &str {
         &self.text[self.at..]
     }
 
