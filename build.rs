@@ -8,8 +8,8 @@ fn main() {
 #[cfg(feature = "client")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=proto");
-    println!("cargo::rerun-if-changed=src/server/health.proto");
-    let mut compiler = protox::Compiler::new(["proto", "src/server"])?;
+    println!("cargo::rerun-if-changed=src/rpc/health.proto");
+    let mut compiler = protox::Compiler::new(["proto", "src/rpc"])?;
     compiler.include_source_info(true).include_imports(true).open_file("tempter/v1/judge.proto")?;
     compiler.open_file("health.proto")?;
     let descriptors = std::path::PathBuf::from(std::env::var("OUT_DIR")?).join("descriptors.bin");

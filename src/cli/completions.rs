@@ -12,17 +12,17 @@ use super::exit::Stop;
 #[command(after_help = "\
 Example:
   tempter completions bash > ~/.local/share/bash-completion/completions/tempter")]
-pub(super) struct Arguments {
+pub(super) struct CompletionsArguments {
     /// The shell
     shell: Shell,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: &CompletionsArguments) -> Result<(), Stop> {
     // The generator panics if a write fails, so it is not given the pipe.
     let mut script = Vec::new();
     clap_complete::generate(
         arguments.shell,
-        &mut super::Arguments::command(),
+        &mut super::CommandLine::command(),
         "tempter",
         &mut script,
     );

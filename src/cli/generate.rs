@@ -16,7 +16,7 @@ use crate::maze::text::write_test;
 Examples:
   tempter generate --seed 1 --count 100 > 1.in
   tempter generate --hard --seed 2 --count 60 --min-size 8x8 --size 30x30 > 2.in")]
-pub(super) struct Arguments {
+pub(super) struct GenerateArguments {
     /// The same seed gives the same test on any machine; with --hard, in the same release
     #[arg(long, value_name = "N")]
     seed: u64,
@@ -36,8 +36,8 @@ pub(super) struct Arguments {
     door: DoorFlag,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    let &Arguments { seed, size, hard, .. } = arguments;
+pub(super) fn run(arguments: &GenerateArguments) -> Result<(), Stop> {
+    let &GenerateArguments { seed, size, hard, .. } = arguments;
     let (count, least) = (arguments.count.get(), arguments.min_size.unwrap_or(size));
     if !least.fits_in(size) {
         return Err(Stop::Refused("--min-size has more rows or columns than --size".into()));

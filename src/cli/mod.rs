@@ -32,29 +32,29 @@ use clap::{Parser, Subcommand};
 Example:
   echo '3 4 5  S.X. ..X. ...D' | tempter solve --explain"
 )]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Serve(serve::Arguments),
-    Solve(solve::Arguments),
-    Lengths(lengths::Arguments),
-    Verify(verify::Arguments),
-    Status(status::Arguments),
-    Grade(grade::Arguments),
-    Check(check::Arguments),
-    Validate(validate::Arguments),
-    Generate(generate::Arguments),
-    Stress(stress::Arguments),
-    Completions(completions::Arguments),
+    Serve(serve::ServeArguments),
+    Solve(solve::SolveArguments),
+    Lengths(lengths::LengthsArguments),
+    Verify(verify::VerifyArguments),
+    Status(status::StatusArguments),
+    Grade(grade::GradeArguments),
+    Check(check::CheckArguments),
+    Validate(validate::ValidateArguments),
+    Generate(generate::GenerateArguments),
+    Stress(stress::StressArguments),
+    Completions(completions::CompletionsArguments),
 }
 
 /// Runs the command that the process's arguments name. For the `tempter` binary alone.
 pub fn run() -> ExitCode {
-    let command = match Arguments::try_parse_from(env::args_os().map(check::respell)) {
+    let command = match CommandLine::try_parse_from(env::args_os().map(check::respell)) {
         Ok(arguments) => arguments.command,
         Err(error) if error.use_stderr() && is_run_by_a_judge() => {
             let code = exit::judge_failure("bad usage");

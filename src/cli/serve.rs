@@ -22,7 +22,7 @@ Examples:
   tempter serve --config config/tempter.toml --listen 127.0.0.1:7000 --workers 4
 
 Any key of the file can be set as TEMPTER_SECTION_KEY, such as TEMPTER_LIMITS_TIME_LIMIT=2s.")]
-pub(super) struct Arguments {
+pub(super) struct ServeArguments {
     /// A TOML file of settings; none is needed
     #[arg(long, env = "TEMPTER_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     check: bool,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: ServeArguments) -> Result<(), Stop> {
     let workers = arguments.workers.and_then(NonZeroUsize::new);
     let flags = Flags { file: arguments.config, listen: arguments.listen, workers };
     let config = Config::load(&flags).and_then(Config::check_exposure);

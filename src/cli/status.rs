@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use tonic_health::pb::health_check_response::ServingStatus;
 
 use super::exit::{self, Stop};
 use super::remote::AccessFiles;
 use crate::client::Client;
 use crate::config;
+use crate::rpc::health::health_check_response::ServingStatus;
 use crate::rpc::proto::GetInfoResponse;
 
 /// Show a daemon's health and limits
@@ -19,7 +19,7 @@ Exits 0 only if each daemon is serving and lets this caller in.
 
 Example:
   tempter status --server http://127.0.0.1:50051")]
-pub(super) struct Arguments {
+pub(super) struct StatusArguments {
     /// The daemon; repeat it, or use commas, for several
     #[arg(long, value_name = "URL", value_delimiter = ',', required = true)]
     server: Vec<String>,
@@ -30,8 +30,8 @@ pub(super) struct Arguments {
     access: AccessFiles,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    let Arguments { server: servers, timeout, access } = arguments;
+pub(super) fn run(arguments: &StatusArguments) -> Result<(), Stop> {
+    let StatusArguments { server: servers, timeout, access } = arguments;
     let client = |url| access.build(Client::builder([url]).retry_for(*timeout));
     let clients = servers.iter().map(client).collect::<Result<Vec<_>, _>>()?;
     let mut ending = Ok(());

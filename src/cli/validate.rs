@@ -22,7 +22,7 @@ Exits 0 if the test is valid and 3 if not; with --icpc, 42 and 43.
 Example:
   tempter generate --seed 1 --count 100 --size 7x7 | tempter validate --max-side 7"
 )]
-pub(super) struct Arguments {
+pub(super) struct ValidateArguments {
     #[command(flatten)]
     input: Input,
     /// Exit as an ICPC input validator does
@@ -65,8 +65,8 @@ struct TestlibMarkup {
     test_case_file: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    let &Arguments { ref input, icpc, min_side, max_side, max_steps, .. } = arguments;
+pub(super) fn run(arguments: &ValidateArguments) -> ExitCode {
+    let &ValidateArguments { ref input, icpc, min_side, max_side, max_steps, .. } = arguments;
     if min_side > max_side {
         return exit::judge_failure("--min-side is more than --max-side");
     }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout};
-use tonic_health::pb::HealthCheckRequest;
-use tonic_health::pb::health_check_response::ServingStatus;
-use tonic_health::pb::health_client::HealthClient;
 
 use super::Client;
+use crate::rpc::health::HealthCheckRequest;
+use crate::rpc::health::health_check_response::ServingStatus;
+use crate::rpc::health::health_client::HealthClient;
 use crate::rpc::proto::GetInfoResponse;
 
 /// Health, then `GetInfo`, which may fail by itself since only it needs a token.

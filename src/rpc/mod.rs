@@ -1,6 +1,8 @@
 //! The wire contract: generated types, and conversions to and from them.
 
 mod convert;
+#[cfg(feature = "cli")]
+pub(crate) mod health;
 pub(crate) mod proto;
 
 pub(crate) use convert::duration;

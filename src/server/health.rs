@@ -7,14 +7,11 @@ use tonic::Status;
 
 use super::daemon::Daemon;
 use super::transport::{Encoding, GrpcStream, too_large};
+use crate::rpc::health::health_check_response::ServingStatus;
+use crate::rpc::health::{
+    HealthCheckRequest, HealthCheckResponse, HealthListRequest, HealthListResponse,
+};
 use crate::rpc::proto::judge_server::SERVICE_NAME;
-use generated::health_check_response::ServingStatus;
-use generated::{HealthCheckRequest, HealthCheckResponse, HealthListRequest, HealthListResponse};
-
-#[allow(unreachable_pub, dead_code, reason = "generated")]
-mod generated {
-    tonic::include_proto!("grpc.health.v1");
-}
 
 /// The largest request, which is just a name.
 const SMALL_MESSAGE: usize = 4 << 10;

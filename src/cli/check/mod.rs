@@ -33,7 +33,7 @@ By default it exits 0 if accepted, 1 for a wrong answer and 2 for a format error
 
 Example:
   ./solution < 1.in > 1.out; tempter check --explain 1.in 1.out")]
-pub(super) struct Arguments {
+pub(super) struct CheckArguments {
     /// The protocol's own arguments, as above
     #[arg(value_name = "ARGUMENT", required = true)]
     words: Vec<PathBuf>,
@@ -69,8 +69,8 @@ enum Protocol {
     Qduoj,
 }
 
-pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    let Arguments { words, checker, .. } = arguments;
+pub(super) fn run(arguments: &CheckArguments) -> ExitCode {
+    let CheckArguments { words, checker, .. } = arguments;
     // A judge goes by how standard error begins, so even a panic must begin it with FAIL.
     panic::set_hook(Box::new(|panic| _ = exit::judge_failure(panic)));
     let speak = || match arguments.protocol {

@@ -23,7 +23,7 @@ and 3 if a row is a judge error.
 Examples:
   tempter grade tests submissions --csv > results.csv
   tempter grade 1.in *.out")]
-pub(in crate::cli) struct Arguments {
+pub(in crate::cli) struct GradeArguments {
     /// A folder that is searched in depth for NAME.in, or one test file
     pub(super) tests: PathBuf,
     /// A folder that has a folder for each submission; or with one test file, the outputs

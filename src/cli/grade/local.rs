@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
-use super::arguments::Arguments;
+use super::arguments::GradeArguments;
 use super::layout::{Layout, Submission, Test};
 use super::scorecard::Graded;
 use super::threads;
@@ -31,7 +31,7 @@ pub(super) struct LocalTests<'a> {
 impl<'a> LocalTests<'a> {
     pub(super) fn solve(
         layout: &'a Layout,
-        arguments: &Arguments,
+        arguments: &GradeArguments,
         workers: NonZeroUsize,
     ) -> Result<Self, Stop> {
         let settings = PoolSettings::local(workers, arguments.rules.memory_limit);
@@ -69,7 +69,7 @@ impl<'a> LocalTests<'a> {
 
 struct Solving<'a> {
     pool: Pool,
-    arguments: &'a Arguments,
+    arguments: &'a GradeArguments,
     /// Solved so far, in all tests.
     cases: AtomicU64,
 }

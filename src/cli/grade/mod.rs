@@ -16,7 +16,7 @@ use std::thread;
 use super::batch::Progress;
 use super::exit::{self, Stop};
 use crate::contest::Judgement;
-pub(super) use arguments::Arguments;
+pub(super) use arguments::GradeArguments;
 use layout::{Layout, Submission};
 use local::LocalTests;
 use print::Sheet;
@@ -26,7 +26,7 @@ use scorecard::{Graded, Scorecard};
 /// Enough calls at once to hide the round trips.
 const DEFAULT_CALLS: usize = 8;
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: &GradeArguments) -> Result<(), Stop> {
     let layout = Layout::find(&arguments.tests, &arguments.submissions)?;
     let jobs = arguments.jobs;
     if let Some(client) = arguments.remote.client(None)? {
@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
 /// `grade` gives a result for each test.
 fn grade_all(
     layout: &Layout,
-    arguments: &Arguments,
+    arguments: &GradeArguments,
     threads: usize,
     grade: impl Fn(&Submission) -> Result<Vec<Graded>, Stop> + Sync,
 ) -> Result<(), Stop> {

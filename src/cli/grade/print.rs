@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use comfy_table::{Table, presets};
 
-use super::arguments::Arguments;
+use super::arguments::GradeArguments;
 use super::scorecard::Scorecard;
 use crate::cli::exit::one_line;
 
@@ -20,7 +20,7 @@ pub(super) enum Sheet<W: Write> {
 }
 
 impl<W: Write> Sheet<W> {
-    pub(super) fn start(arguments: &Arguments, mut out: W) -> io::Result<Self> {
+    pub(super) fn start(arguments: &GradeArguments, mut out: W) -> io::Result<Self> {
         if arguments.json {
             return Ok(Self::Json(BufWriter::with_capacity(64 << 10, out)));
         }

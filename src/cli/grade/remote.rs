@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Read};
 
-use super::arguments::Arguments;
+use super::arguments::GradeArguments;
 use super::layout::{Layout, Submission, Test};
 use super::scorecard::Graded;
 use crate::cli::exit::Stop;
@@ -33,9 +33,9 @@ impl<'a> RemoteTests<'a> {
     pub(super) fn read(
         client: Client,
         layout: &'a Layout,
-        arguments: &'a Arguments,
+        arguments: &'a GradeArguments,
     ) -> Result<Self, Stop> {
-        let Arguments { remote, rules, .. } = arguments;
+        let GradeArguments { remote, rules, .. } = arguments;
         let max_message_bytes = client.max_message_bytes().map_err(|error| remote.failed(error))?;
         let options = GradeOptions::default()
             .with_door_rule(rules.door_rule())

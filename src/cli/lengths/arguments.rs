@@ -21,7 +21,7 @@ Examples:
 #[command(mut_arg("memory_limit", |flag| flag.conflicts_with("server")))]
 // The lengths are the same under either door rule.
 #[command(mut_arg("door", |flag| flag.hide(true)))]
-pub(in crate::cli) struct Arguments {
+pub(in crate::cli) struct LengthsArguments {
     #[command(flatten)]
     pub(super) input: Input,
     /// Find only the longest walk, and a bound on it
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Arguments {
     pub(super) remote: Remote,
 }
 
-impl Arguments {
+impl LengthsArguments {
     pub(super) fn wanted(&self) -> Wanted {
         if self.longest { Wanted::Longest } else { Wanted::Every }
     }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::arguments::Arguments;
+use super::arguments::LengthsArguments;
 use super::print::print;
 use crate::cli::batch::{Counts, Reading, local_pool, print_in_order};
 use crate::cli::exit::Stop;
 use crate::pool::{Finished, LengthsWork};
 use crate::solver::LengthsProgress;
 
-pub(super) fn work_out(arguments: &Arguments) -> Result<Counts, Stop> {
-    let Arguments { input, rules, jobs, .. } = arguments;
+pub(super) fn work_out(arguments: &LengthsArguments) -> Result<Counts, Stop> {
+    let LengthsArguments { input, rules, jobs, .. } = arguments;
     let pool = local_pool(*jobs, rules)?;
     let (mut feed, mut results) = pool.ordered();
     let (wanted, time_limit) = (arguments.wanted(), rules.local_time_limit());

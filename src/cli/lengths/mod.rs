@@ -7,9 +7,9 @@ mod remote;
 mod words;
 
 use super::exit::Stop;
-pub(super) use arguments::Arguments;
+pub(super) use arguments::LengthsArguments;
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: &LengthsArguments) -> Result<(), Stop> {
     let counts = match arguments.remote.client(arguments.jobs)? {
         None => here::work_out(arguments),
         Some(client) => remote::work_out(&client, arguments),

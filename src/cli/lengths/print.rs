@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::arguments::Arguments;
+use super::arguments::LengthsArguments;
 use super::words;
 use crate::cli::batch::{Output, UsageKeys};
 use crate::cli::exit::{self, Stop};
@@ -17,7 +17,7 @@ use crate::usage::Usage;
 
 /// Prints what is known of a maze, and says whether that is all. An error is an internal one.
 pub(super) fn print(
-    arguments: &Arguments,
+    arguments: &LengthsArguments,
     number: u64,
     maze: &Maze,
     outcome: Result<Lengths, impl Display>,
@@ -31,7 +31,7 @@ pub(super) fn print(
 }
 
 fn write(
-    arguments: &Arguments,
+    arguments: &LengthsArguments,
     number: u64,
     maze: &Maze,
     lengths: Option<&Lengths>,

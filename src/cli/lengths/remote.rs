@@ -1,13 +1,13 @@
 //! Working out lengths through daemons.
 
-use super::arguments::Arguments;
+use super::arguments::LengthsArguments;
 use super::print::print;
 use crate::cli::batch::{Counts, Reading, print_in_order};
 use crate::cli::exit::Stop;
 use crate::client::{Client, LengthsOptions, RemoteLengths, Unanswered};
 
-pub(super) fn work_out(client: &Client, arguments: &Arguments) -> Result<Counts, Stop> {
-    let Arguments { input, rules, remote, json, draw, svg, .. } = arguments;
+pub(super) fn work_out(client: &Client, arguments: &LengthsArguments) -> Result<Counts, Stop> {
+    let LengthsArguments { input, rules, remote, json, draw, svg, .. } = arguments;
     let options = LengthsOptions::default()
         .with_wanted(arguments.wanted())
         .with_time_limit(rules.time_limit)

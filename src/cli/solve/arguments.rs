@@ -19,7 +19,7 @@ Examples:
   tempter solve cases.in --case 7 --svg > case-7.svg
   tempter solve cases.in --server http://127.0.0.1:50051 --json")]
 #[command(mut_arg("memory_limit", |flag| flag.conflicts_with("server")))]
-pub(in crate::cli) struct Arguments {
+pub(in crate::cli) struct SolveArguments {
     #[command(flatten)]
     pub(super) input: Input,
     /// Print a JSON object a line, with the walk or the reason, and the cost
@@ -50,7 +50,7 @@ pub(in crate::cli) struct Arguments {
     pub(super) remote: Remote,
 }
 
-impl Arguments {
+impl SolveArguments {
     pub(super) fn only_case(&self) -> Option<u64> {
         self.case.or(self.svg.then_some(1))
     }

@@ -1,14 +1,14 @@
 //! Solving on this process's own threads.
 
 use super::answered::Answered;
-use super::arguments::Arguments;
+use super::arguments::SolveArguments;
 use super::print::printer;
 use crate::cli::batch::{Counts, Reading, local_pool, print_in_order};
 use crate::cli::exit::Stop;
 use crate::pool::{Finished, SolveWork};
 
-pub(super) fn solve(arguments: &Arguments) -> Result<Counts, Stop> {
-    let Arguments { input, rules, jobs, .. } = arguments;
+pub(super) fn solve(arguments: &SolveArguments) -> Result<Counts, Stop> {
+    let SolveArguments { input, rules, jobs, .. } = arguments;
     let pool = local_pool(*jobs, rules)?;
     let (mut feed, mut answers) = pool.ordered();
     let (time_limit, verify) = (rules.local_time_limit(), arguments.verify);

@@ -7,9 +7,9 @@ mod print;
 mod remote;
 
 use super::exit::Stop;
-pub(super) use arguments::Arguments;
+pub(super) use arguments::SolveArguments;
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: &SolveArguments) -> Result<(), Stop> {
     let counts = match arguments.remote.client(arguments.jobs)? {
         None => here::solve(arguments),
         Some(client) => remote::solve(&client, arguments),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::answered::Answered;
-use super::arguments::Arguments;
+use super::arguments::SolveArguments;
 use crate::cli::batch::{Output, UsageKeys};
 use crate::cli::exit::{self, Stop};
 use crate::cli::show::Shown;
@@ -15,7 +15,7 @@ use crate::verify::Certificate;
 
 /// Prints an answer with its case's number, and says whether the case is decided.
 pub(super) fn printer(
-    arguments: &Arguments,
+    arguments: &SolveArguments,
 ) -> impl FnMut(u64, &Answered, &mut Output) -> Result<bool, Stop> {
     let mut is_first = true;
     move |number, answered, out| {
@@ -35,7 +35,7 @@ pub(super) fn printer(
 }
 
 fn write(
-    arguments: &Arguments,
+    arguments: &SolveArguments,
     number: u64,
     answered: &Answered,
     out: &mut Output,

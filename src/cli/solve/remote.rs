@@ -1,7 +1,7 @@
 //! Solving through daemons.
 
 use super::answered::Answered;
-use super::arguments::Arguments;
+use super::arguments::SolveArguments;
 use super::print::printer;
 use crate::cli::batch::{Counts, Reading, print_in_order};
 use crate::cli::exit::Stop;
@@ -10,8 +10,8 @@ use crate::client::{Client, RemoteAnswer, SolveOptions, Unanswered};
 use crate::solver::Verdict;
 use crate::verify::CertificateError;
 
-pub(super) fn solve(client: &Client, arguments: &Arguments) -> Result<Counts, Stop> {
-    let Arguments { input, rules, remote, verify, .. } = arguments;
+pub(super) fn solve(client: &Client, arguments: &SolveArguments) -> Result<Counts, Stop> {
+    let SolveArguments { input, rules, remote, verify, .. } = arguments;
     let options = SolveOptions::default()
         .with_time_limit(rules.time_limit)
         .with_walks(arguments.wants_walks() || *verify)

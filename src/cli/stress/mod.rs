@@ -34,7 +34,7 @@ none, 1 if it does, and 2 on bad usage.
 
 Example:
   tempter stress -- ./solution > smallest.in")]
-pub(super) struct Arguments {
+pub(super) struct StressArguments {
     /// Another seed gives other tests
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -57,8 +57,8 @@ pub(super) struct Arguments {
     command: Vec<OsString>,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
-    let &Arguments { seed, size, count, timeout, .. } = arguments;
+pub(super) fn run(arguments: &StressArguments) -> Result<(), Stop> {
+    let &StressArguments { seed, size, count, timeout, .. } = arguments;
     let program = Program::new(&arguments.command, timeout).map_err(Stop::starting)?;
     let comparison = Comparison { case_sensitive: !arguments.ignore_case, truncated: false };
     let mut referee = Referee::new(program, arguments.door.rule(), comparison);

@@ -27,7 +27,7 @@ undecided, has no certificate, or cannot be checked within the limits.
 Example:
   tempter solve --json --certificate cases.in | tempter verify cases.in -")]
 #[command(mut_arg("time_limit", |flag| flag.help("CPU time for each case [default: 60s]")))]
-pub(super) struct Arguments {
+pub(super) struct VerifyArguments {
     /// Contest text, or `-` for standard input
     cases: PathBuf,
     /// A line of JSON for each case, in order, or `-` for standard input
@@ -47,7 +47,7 @@ struct Standings {
     unchecked: u64,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
+pub(super) fn run(arguments: &VerifyArguments) -> Result<(), Stop> {
     // The exit code is the result, so it stands even if nobody reads the lines.
     let mut out = io::stdout().lock();
     let mut say = |line: &dyn Display| drop(out.write_all(exit::one_line(line).as_bytes()));
@@ -74,8 +74,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Stop> {
     }
 }
 
-fn each_standing(arguments: &Arguments, mut report: impl FnMut(u64, Standing)) -> Result<(), Stop> {
-    let Arguments { cases, results, case: only, rules } = arguments;
+fn each_standing(
+    arguments: &VerifyArguments,
+    mut report: impl FnMut(u64, Standing),
+) -> Result<(), Stop> {
+    let VerifyArguments { cases, results, case: only, rules } = arguments;
     if cases == "-" && results == "-" {
         return Err(Stop::Refused("only one of CASES and RESULTS can be standard input".into()));
     }
