@@ -4,6 +4,7 @@
 //! [`Worker`] often whether to go on, and that is where it is paused, restarted or cancelled.
 
 mod backlog;
+mod clock;
 mod in_order;
 mod job;
 mod memory;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+pub(crate) use clock::thread_cpu_time;
 pub(crate) use in_order::InOrder;
 pub(crate) use job::{Extent, Finished, Summary, Work};
 pub(crate) use memory::{Holdings, KeptMemory, MemoryBudget, Need, Quota, Reservation};
@@ -38,7 +40,7 @@ pub(crate) use queue::JobQueue;
 pub(crate) use searches::{LengthsWork, SolveWork};
 pub(crate) use share::{Flow, Ledger, Share};
 pub(crate) use snapshot::{JobState, Snapshot};
-pub(crate) use worker::{Fault, Interrupted, Worker, thread_cpu_time};
+pub(crate) use worker::{Fault, Interrupted, Worker};
 
 use crate::priority::Priority;
 use crate::usage::Usage;

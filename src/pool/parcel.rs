@@ -58,9 +58,11 @@ impl<W: Work> Work for Parcel<W> {
         // Filled before the clock starts, so that no piece is charged for the pages of this list.
         let mut ends: Vec<_> = self.pieces.iter().map(|_| (Err(Fault), Usage::default())).collect();
         let mut now = Instant::now();
+        let mut waited = now - self.packed;
         for (piece, end) in self.pieces.iter_mut().zip(&mut ends) {
             let mut attempt = worker.attempt_apart(now, |worker| piece.run(worker));
-            attempt.usage.queue_time += now.saturating_duration_since(self.packed);
+            attempt.usage.queue_time += waited;
+            waited = attempt.usage.queue_time + attempt.usage.wall_time;
             (now, *end) = (attempt.ended, (attempt.output?, attempt.usage));
         }
         Ok(ends)

@@ -5,13 +5,9 @@ use std::io::{self, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use rustix::time::{ClockId, clock_gettime};
-
+use super::clock::{ClockReading, SHORT, thread_cpu_time};
 use crate::solver::{Limits, Solver, Watch};
 use crate::usage::Usage;
-
-/// Reading the CPU clock costs as much as a contest case, so work this short goes by wall time.
-const SHORT: Duration = Duration::from_micros(50);
 
 /// How often running work reads the CPU clock and reports to the scheduler.
 pub(super) const REPORT_EVERY: Duration = Duration::from_micros(500);
@@ -66,7 +62,7 @@ impl Worker<'_> {
         let watch = self.stopwatch.get_mut();
         let before = if is_first { Duration::ZERO } else { watch.cpu_time() };
         watch.cpu_limit = before.saturating_add(time_limit);
-        watch.next_report = watch.next_report.min(watch.started + time_limit.min(REPORT_EVERY));
+        watch.next_report = watch.next_report.min(time_limit.min(REPORT_EVERY));
 
         let Allowance { memory, nodes: most_nodes, .. } = self.allowance;
         let limits = Limits::default().with_memory(memory).with_nodes(most_nodes);
@@ -116,9 +112,11 @@ impl<R: Read, F: Fn() -> Result<(), Interrupted>> Read for Pausable<R, F> {
 struct Stopwatch<'a> {
     supervisor: &'a mut dyn Supervisor,
     started: Instant,
-    cpu_at_start: Duration,
+    /// From at most `SHORT` before the start.
+    reading: ClockReading,
     cpu_limit: Duration,
-    next_report: Instant,
+    /// After the start.
+    next_report: Duration,
     /// The most that the work has held.
     memory: usize,
     paused: Duration,
@@ -127,13 +125,15 @@ struct Stopwatch<'a> {
 
 impl Stopwatch<'_> {
     fn cpu_time(&self) -> Duration {
-        thread_cpu_time().saturating_sub(self.cpu_at_start)
+        thread_cpu_time().saturating_sub(self.reading.cpu_time_at(self.started))
     }
 }
 
 impl Watch for Stopwatch<'_> {
     fn keep_going(&mut self, memory_held: usize) -> bool {
-        if self.is_interrupted || memory_held <= self.memory && Instant::now() < self.next_report {
+        if self.is_interrupted
+            || memory_held <= self.memory && self.started.elapsed() < self.next_report
+        {
             return !self.is_interrupted;
         }
         let cpu_time = self.cpu_time();
@@ -146,7 +146,7 @@ impl Watch for Stopwatch<'_> {
             Err(Interrupted) => self.is_interrupted = true,
         }
         // CPU time passes no faster than wall time, so the next reading cannot come too late.
-        self.next_report = Instant::now() + (self.cpu_limit - cpu_time).min(REPORT_EVERY);
+        self.next_report = self.started.elapsed() + (self.cpu_limit - cpu_time).min(REPORT_EVERY);
         !self.is_interrupted
     }
 }
@@ -155,7 +155,7 @@ impl Watch for Stopwatch<'_> {
 impl Supervisor for Stopwatch<'_> {
     fn report(&mut self, _: Duration, memory: usize) -> Result<Duration, Interrupted> {
         let paused_before = self.paused;
-        self.next_report = self.started;
+        self.next_report = Duration::ZERO;
         self.keep_going(memory).then(|| self.paused - paused_before).ok_or(Interrupted)
     }
 }
@@ -171,13 +171,12 @@ pub(super) struct Attempt<T> {
 /// A solver, and a recent reading of its thread's clocks. It must stay on one thread.
 pub(super) struct Runner {
     solver: Solver,
-    read_at: Instant,
-    cpu_then: Duration,
+    reading: ClockReading,
 }
 
 impl Runner {
     pub(super) fn new() -> Self {
-        Self { solver: Solver::new(), cpu_then: thread_cpu_time(), read_at: Instant::now() }
+        Self { solver: Solver::new(), reading: ClockReading::at(Instant::now()) }
     }
 
     /// Runs `work`, and times it from `started`, which is about now. Each attempt has its whole
@@ -189,12 +188,15 @@ impl Runner {
         supervisor: &mut dyn Supervisor,
         work: impl FnOnce(&mut Worker) -> Result<T, Interrupted>,
     ) -> Attempt<T> {
+        if started > self.reading.fresh_until {
+            self.reading = ClockReading::at(started);
+        }
         let stopwatch = Stopwatch {
             supervisor,
             started,
-            cpu_at_start: self.cpu_time_at(started),
+            reading: self.reading,
             cpu_limit: Duration::MAX,
-            next_report: started + allowance.until_first_report,
+            next_report: allowance.until_first_report,
             memory: 0,
             paused: Duration::ZERO,
             is_interrupted: false,
@@ -224,18 +226,4 @@ impl Runner {
         };
         Attempt { output, usage, ended }
     }
-
-    /// The CPU clock at `now`, from a reading at most `SHORT` old. It assumes that the thread has
-    /// run ever since, so work may be charged up to that much too little, and never too much.
-    fn cpu_time_at(&mut self, now: Instant) -> Duration {
-        if now.saturating_duration_since(self.read_at) > SHORT {
-            (self.read_at, self.cpu_then) = (now, thread_cpu_time());
-        }
-        self.cpu_then + now.saturating_duration_since(self.read_at)
-    }
-}
-
-/// The CPU time that this thread has used.
-pub(crate) fn thread_cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().expect("CPU time is never negative")
 }

@@ -11,5 +11,11 @@ pub(crate) use convert::duration;
 #[cfg(feature = "cli")]
 pub(crate) const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 
+/// An enum value's name without that of its enum, which is one word.
+#[cfg(feature = "cli")]
+pub(crate) fn without_prefix(name: &str) -> &str {
+    name.split_once('_').map_or(name, |(_, rest)| rest)
+}
+
 /// The metadata key whose value is `live` or `batch`.
 pub(crate) const PRIORITY_KEY: &str = "tempter-priority";

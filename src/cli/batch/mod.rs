@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::exit::Stop;
 use super::options::Rules;
@@ -76,7 +77,7 @@ pub(super) struct UsageKeys {
     cpu_us: f64,
     nodes: u64,
     #[serde(serialize_with = "as_object")]
-    engines: Vec<(&'static str, u64)>,
+    engines: SmallVec<[(&'static str, u64); 2]>,
 }
 
 impl UsageKeys {

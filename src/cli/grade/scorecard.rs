@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::layout::{Submission, Test};
 use crate::contest::Judgement;
 use crate::rpc::proto::Outcome;
+use crate::rpc::without_prefix;
 
 /// One output's judgement, or the cause of a judge error.
 pub(super) type Graded = Result<Judgement, String>;
@@ -73,5 +74,5 @@ fn outcome_of(result: &Graded) -> Outcome {
 }
 
 fn name_of(outcome: Outcome) -> &'static str {
-    outcome.as_str_name().trim_start_matches("OUTCOME_")
+    without_prefix(outcome.as_str_name())
 }

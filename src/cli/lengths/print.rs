@@ -11,7 +11,7 @@ use crate::cli::batch::{Output, UsageKeys};
 use crate::cli::exit::{self, Stop};
 use crate::explain::Picture;
 use crate::maze::{Maze, Walk};
-use crate::rpc::proto;
+use crate::rpc::{proto, without_prefix};
 use crate::solver::{Completion, LengthRange, Lengths};
 use crate::usage::Usage;
 
@@ -81,7 +81,7 @@ impl LengthsRecord {
         };
         Self {
             case,
-            completion: completion.as_str_name().trim_start_matches("COMPLETION_"),
+            completion: without_prefix(completion.as_str_name()),
             shortest: lengths.and_then(Lengths::shortest),
             longest: lengths.and_then(Lengths::longest),
             bound: lengths.and_then(Lengths::bound),

@@ -9,7 +9,7 @@ use super::arguments::SolveArguments;
 use crate::cli::batch::{Output, UsageKeys};
 use crate::cli::exit::{self, Stop};
 use crate::cli::show::Shown;
-use crate::rpc::proto;
+use crate::rpc::{proto, without_prefix};
 use crate::solver::Verdict;
 use crate::verify::Certificate;
 
@@ -86,9 +86,9 @@ impl<'a> Record<'a> {
         };
         Self {
             case,
-            verdict: verdict.as_str_name().trim_start_matches("VERDICT_"),
+            verdict: without_prefix(verdict.as_str_name()),
             path,
-            reason: reason.map(|reason| reason.as_str_name().trim_start_matches("REASON_")),
+            reason: reason.map(|reason| without_prefix(reason.as_str_name())),
             usage: UsageKeys::new(&answered.usage, answered.engines.iter()),
             certificate,
         }
