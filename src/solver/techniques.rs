@@ -18,6 +18,7 @@ impl Techniques {
     pub(super) const BRANCH_AND_CUT: Self = Self(1 << 8);
     pub(super) const SEARCH: Self = Self(1 << 9);
     pub(super) const RESIDUES: Self = Self(1 << 10);
+    pub(super) const POLISHING: Self = Self(1 << 11);
 
     /// Whether any of `wanted` is on.
     pub(super) fn has(self, wanted: Self) -> bool {

@@ -6,6 +6,7 @@
 mod branching;
 mod cycles;
 mod gradient;
+mod polish;
 mod program;
 mod region;
 mod row;

@@ -217,6 +217,40 @@ impl LinearProgram {
         Ok(Relaxation { usage, losses, tolls, mean_steps: self.mean_steps })
     }
 
+    /// The steps by which `walk` falls short of the bound, shared out among the junctions where it
+    /// leaves a row slack or goes against a corridor's profit.
+    pub(super) fn shortfalls(
+        &self,
+        skeleton: &Skeleton,
+        walk: &[u32],
+        budget: &mut Budget,
+    ) -> Run<Vec<f32>> {
+        let mut usage = budget.table(self.usage().len(), 0.0)?;
+        walk.iter().for_each(|&corridor| usage[corridor as usize] = 1.0);
+        let mut shortfalls = budget.list(skeleton.junctions.len())?;
+        for ((index, junction), toll) in (0..).zip(&skeleton.junctions).zip(&self.iterate.tolls) {
+            budget.spend_on_scan(index as usize)?;
+            let most = if skeleton.terminals.contains(&index) { 1.0 } else { 2.0 };
+            shortfalls.push(toll * (most - junction.sum_of(&usage)));
+        }
+        let mut blame = |corridor: usize, steps: f32| {
+            shortfalls[skeleton.corridors[corridor].ends[0] as usize] += steps;
+        };
+        for (corridor, &profit) in self.bound(skeleton, budget)?.profits.iter().enumerate() {
+            budget.spend_on_scan(corridor)?;
+            let profit = profit as f32 / SCALE as f32;
+            blame(corridor, profit.max(0.0) - profit * usage[corridor]);
+        }
+        for (Constraint { row, .. }, multiplier) in
+            self.constraints.iter().zip(&self.iterate.multipliers)
+        {
+            budget.spend(1 + row.terms() / 8)?;
+            let each = -multiplier * row.breach(&usage) / row.terms() as f32;
+            row.added.iter().chain(&row.subtracted).for_each(|&at| blame(at as usize, each));
+        }
+        Ok(shortfalls)
+    }
+
     /// Logs the multipliers that [`LinearProgram::bound`] uses.
     pub(super) fn write_leaf(&self, log: &mut TreeLog, budget: &mut Budget) {
         let degrees = self.iterate.tolls.iter().map(|&toll| scaled(toll) as u64);

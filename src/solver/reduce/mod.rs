@@ -2,5 +2,6 @@
 
 pub(super) mod blocks;
 pub(super) mod distance;
+pub(super) mod district;
 pub(super) mod faces;
 pub(super) mod skeleton;

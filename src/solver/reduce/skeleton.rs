@@ -34,6 +34,10 @@ pub(in crate::solver) struct Junction {
 }
 
 impl Junction {
+    pub(super) fn at(cell: Cell) -> Self {
+        Self { cell, corridors: [0; 4], degree: 0 }
+    }
+
     pub(in crate::solver) fn corridors(&self) -> &[u32] {
         &self.corridors[..usize::from(self.degree)]
     }
@@ -58,14 +62,15 @@ impl Skeleton {
         let is_junction = |&cell: &Cell| count_sides(graph.links(cell)) > 2 || graph.is_end(cell);
         budget.spend(graph.size() / 8)?;
         let count = graph.cells().filter(is_junction).count();
-        let (mut junctions, mut corridors) = (budget.list(count)?, budget.list(2 * count)?);
+        let (junctions, corridors) = (budget.list(count)?, budget.list(2 * count)?);
+        let mut skeleton = Self { junctions, corridors, terminals: [NONE; 2] };
         budget.scope(|budget| {
             let mut junction_at = budget.table(graph.size(), NONE)?;
             for cell in graph.cells().filter(is_junction) {
                 budget.spend(2)?;
-                let here = junctions.len() as u32;
+                let here = skeleton.junctions.len() as u32;
                 junction_at[cell as usize] = here;
-                junctions.push(Junction { cell, corridors: [0; 4], degree: 0 });
+                skeleton.junctions.push(Junction::at(cell));
                 for side in each_side(graph.links(cell)) {
                     let (mut steps, mut far, mut sides) = (0, cell, [side; 2]);
                     for (from, side) in graph.along_corridor(cell, side) {
@@ -76,19 +81,25 @@ impl Skeleton {
                     // Each corridor is taken once, from its later end.
                     let there = junction_at[far as usize];
                     if there != NONE {
-                        for end in [here, there] {
-                            let junction = &mut junctions[end as usize];
-                            junction.corridors[usize::from(junction.degree)] =
-                                corridors.len() as u32;
-                            junction.degree += 1;
-                        }
-                        corridors.push(Corridor { ends: [here, there], steps, sides });
+                        skeleton.add(Corridor { ends: [here, there], steps, sides });
                     }
                 }
             }
-            let terminals = [graph.start, graph.door].map(|cell| junction_at[cell as usize]);
-            Ok(Self { junctions, corridors, terminals })
+            skeleton.terminals = [graph.start, graph.door].map(|cell| junction_at[cell as usize]);
+            Ok(skeleton)
         })
+    }
+
+    /// Adds a corridor between two of the junctions, and gives its number.
+    pub(super) fn add(&mut self, corridor: Corridor) -> u32 {
+        let index = self.corridors.len() as u32;
+        for end in corridor.ends {
+            let junction = &mut self.junctions[end as usize];
+            junction.corridors[usize::from(junction.degree)] = index;
+            junction.degree += 1;
+        }
+        self.corridors.push(corridor);
+        index
     }
 
     /// The steps of these corridors together.

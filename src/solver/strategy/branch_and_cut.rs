@@ -1,10 +1,16 @@
-//! Branch and cut as an engine, a round at a step, and now and then a rounding of its solution.
+//! Branch and cut as an engine, a round at a step. Now and then it rounds its solution to a walk,
+//! or polishes a district of the best walk.
+
+use std::ops::Range;
+
+use fastrand::Rng;
 
 use super::Problem;
 use super::turns::{Engine, Step};
-use crate::solver::Reason;
 use crate::solver::branch_and_cut::BranchAndCut;
 use crate::solver::budget::{Budget, Run};
+use crate::solver::reduce::skeleton::Skeleton;
+use crate::solver::{Reason, Techniques};
 
 /// The nodes for each corridor of about three rounds, since fewer seldom decide.
 const NODES_PER_CORRIDOR: u64 = 48;
@@ -13,12 +19,23 @@ const NODES_PER_CORRIDOR: u64 = 48;
 const ROUNDING_PERCENT: [u64; 2] = [15, 60];
 /// The nodes for each corridor that rounding must earn before it first runs.
 const FIRST_DEBT: u64 = 4;
+/// The junctions of a district. A maze of no more than the largest is not polished.
+const DISTRICT_SIZES: Range<usize> = 600..2400;
+/// Once the solution is ripe, polishing may spend as many nodes as the rest. Each run of this many
+/// tries that gain nothing charges it once more,
+const FRUITLESS_TRIES: u64 = 8;
+/// up to this many times.
+const MOST_SURCHARGE: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct BranchAndCutEngine {
     search: Option<BranchAndCut>,
     /// The nodes that rounding has spent beyond its share.
     debt: u64,
+    /// The nodes that polishing has earned. It is below zero after a costly try.
+    polishing_credit: i64,
+    /// Its tries since the last that gained.
+    fruitless_tries: u64,
 }
 
 impl Engine for BranchAndCutEngine {
@@ -49,7 +66,18 @@ impl BranchAndCutEngine {
                 self.search.insert(BranchAndCut::new(&problem.skeleton, keeps_log, budget)?)
             }
         };
-        let began = budget.spent();
+        let (began, cells) = (budget.spent(), problem.best().len());
+        if self.polishing_credit > 0 && search.has_solution() {
+            let size = problem.rng.usize(DISTRICT_SIZES);
+            offer(problem, budget, |skeleton, best, rng, budget| {
+                search.polish(skeleton, best, size, rng, budget)
+            })?;
+            let has_gained = problem.best().len() > cells;
+            self.fruitless_tries = if has_gained { 0 } else { self.fruitless_tries + 1 };
+            let surcharge = (1 + self.fruitless_tries / FRUITLESS_TRIES).min(MOST_SURCHARGE);
+            self.polishing_credit -= (surcharge * (budget.spent() - began)) as i64;
+            return Ok(Step::Continues);
+        }
         if let Some(most) = search.bound(&problem.skeleton, aim, budget)? {
             if problem.rule_out_above(most, Reason::LinearBound) && keeps_log {
                 let argument = search.argument(budget);
@@ -61,7 +89,9 @@ impl BranchAndCutEngine {
         }
         let bounded = budget.spent();
         if self.debt == 0 && search.has_solution() {
-            budget.scope(|budget| offer_rounding(search, problem, budget))?;
+            offer(problem, budget, |skeleton, best, rng, budget| {
+                search.round(skeleton, best, rng, budget)
+            })?;
         }
         let rounding = budget.spent() - bounded;
         if !problem.is_settled() {
@@ -71,16 +101,29 @@ impl BranchAndCutEngine {
             * ROUNDING_PERCENT[usize::from(search.is_ripe())]
             / 100;
         self.debt = (self.debt + rounding).saturating_sub(earned);
+        if search.is_ripe()
+            && problem.skeleton.junctions.len() > DISTRICT_SIZES.end
+            && problem.techniques.has(Techniques::POLISHING)
+        {
+            self.polishing_credit += (budget.spent() - began) as i64;
+        }
         Ok(Step::Continues)
     }
 }
 
-fn offer_rounding(search: &BranchAndCut, problem: &mut Problem, budget: &mut Budget) -> Run<()> {
-    let best = problem.skeleton.corridors_of(&problem.graph, problem.best(), budget)?;
-    match search.round(&problem.skeleton, &best, &mut problem.rng, budget)? {
-        Some(walk) if problem.skeleton.steps(&walk) >= problem.best().len() => {
-            problem.offer_corridors(&walk, budget)
+/// Offers the walk that `make` makes from the best one, if it is longer.
+fn offer(
+    problem: &mut Problem,
+    budget: &mut Budget,
+    make: impl FnOnce(&Skeleton, &[u32], &mut Rng, &mut Budget) -> Run<Option<Vec<u32>>>,
+) -> Run<()> {
+    budget.scope(|budget| {
+        let best = problem.skeleton.corridors_of(&problem.graph, problem.best(), budget)?;
+        match make(&problem.skeleton, &best, &mut problem.rng, budget)? {
+            Some(walk) if problem.skeleton.steps(&walk) >= problem.best().len() => {
+                problem.offer_corridors(&walk, budget)
+            }
+            _ => Ok(()),
         }
-        _ => Ok(()),
-    }
+    })
 }

@@ -216,6 +216,31 @@ fn branch_and_cut_and_the_tables_agree_on_the_longest_walk() {
     });
 }
 
+#[test]
+fn every_walk_through_a_district_is_part_of_a_whole_walk() {
+    let (mut rng, mut lengthened) = (Rng::with_seed(13), 0);
+    let mazes = (0..150).map(|index| match index % 2 {
+        0 => Sketch::rubble(12, 13, 0.25, &mut rng).with_any_ends(&mut rng),
+        _ => Sketch::rooms(15, 15, 1 + index % 3, 0.9, &mut rng).with_any_ends(&mut rng),
+    });
+    for_each_subject(mazes, |subject, rng, budget| {
+        let ReducedMaze { graph, skeleton, .. } = subject;
+        let mut path = subject.shortest.clone();
+        let mut search = BranchAndCut::new(skeleton, false, budget)?;
+        search.bound(skeleton, 1, budget)?;
+        for _ in 0..12 {
+            let (walk, size) = (skeleton.corridors_of(graph, &path, budget)?, rng.usize(1..40));
+            let Some(polished) = search.polish(skeleton, &walk, size, rng, budget)? else {
+                continue;
+            };
+            lengthened += usize::from(subject.checked_steps(&polished, budget)? >= path.len());
+            path = skeleton.path(graph, &polished, budget)?;
+        }
+        Ok(())
+    });
+    assert!(lengthened > 300, "{lengthened}");
+}
+
 /// A technique that builds walks may fail to decide, but whatever it decides must be right, and it
 /// must find its share of the walks. The others must decide all that they can.
 #[test]

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::mazes::{Sketch, corpus};
 use super::*;
+use crate::solver::Wanted;
 
 /// A case that takes more counts as this many.
 const MOST_NODES: u64 = 2_000_000;
@@ -26,6 +27,22 @@ fn work(cases: &[Case], techniques: Techniques) -> u64 {
         .iter()
         .map(|case| Solver::using(techniques).solve(case, limits).nodes.min(MOST_NODES))
         .sum()
+}
+
+#[test]
+fn polishing_is_missed_in_large_rubble() {
+    let mut rng = Rng::with_seed(14);
+    let maze = |_| Sketch::rubble(96, 96, 0.28, &mut rng).with_ends((48, 24), (48, 26)).maze();
+    let (mazes, limits) = ([0; 3].map(maze), Limits::default().with_nodes(20_000_000));
+    let [with, without] =
+        [Techniques::POLISHING | Techniques::BRANCH_AND_CUT, Techniques::BRANCH_AND_CUT].map(
+            |on| {
+                let longest =
+                    |maze| Solver::using(on).lengths(maze, Wanted::Longest, limits).longest();
+                mazes.iter().filter_map(longest).sum::<usize>()
+            },
+        );
+    assert!(with > without, "{with} steps with it, {without} without");
 }
 
 #[test]
