@@ -94,6 +94,11 @@ impl Maze {
         self.rows() * self.columns()
     }
 
+    /// The numbers of the start's cell and the door's, counted row by row.
+    pub(crate) fn end_cells(&self) -> [u32; 2] {
+        [self.start, self.door]
+    }
+
     /// A bit for each cell, row by row from the lowest bit, set where the cell is open.
     pub(crate) fn open_bits(&self) -> &[u64] {
         &self.open
@@ -125,6 +130,15 @@ impl fmt::Display for Maze {
     }
 }
 
+/// A clear bit for each of so many cells. The usual few need no call to fill them.
+#[inline]
+pub(super) fn no_bits(cells: usize) -> SmallVec<[u64; 2]> {
+    match cells.div_ceil(64) {
+        words @ ..=2 => SmallVec::from_buf_and_len([0; 2], words),
+        words => smallvec![0; words],
+    }
+}
+
 /// Takes a maze's cells row by row. The caller sees to it that each row has its length.
 pub(crate) struct MazeBuilder {
     rows: u32,
@@ -153,7 +167,7 @@ impl MazeBuilder {
                 next: 0,
                 start: None,
                 door: None,
-                open: smallvec![0; cells.div_ceil(64) as usize],
+                open: no_bits(cells as usize),
             }),
         }
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
+use super::grid::no_bits;
 use super::{Case, DoorRule};
 
 /// One step of a walk.
@@ -71,7 +72,7 @@ impl Walk {
     /// Accepts the walk only if it proves a YES for `case`.
     pub fn check(&self, case: &Case) -> Result<(), WalkError> {
         let maze = case.maze();
-        let mut entered: SmallVec<[u64; 2]> = smallvec![0; maze.cells().div_ceil(64)];
+        let mut entered = no_bits(maze.cells());
         let entered = entered.as_mut_slice();
         let mut enters_anew = |(row, column): (usize, usize)| {
             let cell = row * maze.columns() + column;
@@ -103,19 +104,18 @@ impl Walk {
 
 impl FromIterator<Move> for Walk {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
-        let mut walk = Self::default();
-        let mut word = 0;
+        let (mut steps, mut packed, mut word) = (0_usize, SmallVec::new(), 0);
         for direction in moves {
-            word |= (direction as u64) << (walk.steps % 32 * 2);
-            walk.steps += 1;
-            if walk.steps.is_multiple_of(32) {
-                walk.packed.push(std::mem::take(&mut word));
+            word |= (direction as u64) << (steps % 32 * 2);
+            steps += 1;
+            if steps.is_multiple_of(32) {
+                packed.push(std::mem::take(&mut word));
             }
         }
-        if !walk.steps.is_multiple_of(32) {
-            walk.packed.push(word);
+        if !steps.is_multiple_of(32) {
+            packed.push(word);
         }
-        walk
+        Self { steps, packed }
     }
 }
 

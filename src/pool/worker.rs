@@ -52,6 +52,7 @@ pub(crate) struct Worker<'a> {
 impl Worker<'_> {
     /// Runs `search`, which gives its result and its nodes. Its watch says to stop after
     /// `time_limit` of CPU time, which is no interruption: the result is kept.
+    #[inline]
     pub(crate) fn search<T>(
         &mut self,
         time_limit: Duration,

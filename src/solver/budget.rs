@@ -72,12 +72,14 @@ impl<'a> Budget<'a> {
     }
 
     /// Puts the nodes from mark `since` on down to `engine`, less those of engines that it ran.
+    #[inline]
     pub(super) fn credit(&mut self, engine: &'static str, since: u64) {
         self.engines.add(engine, self.spent - since.max(self.credited_up_to));
         self.credited_up_to = self.spent;
     }
 
     /// The nodes of each engine. Those of none went on the first, cheap steps.
+    #[inline]
     pub(super) fn take_engine_nodes(&mut self) -> EngineNodes {
         let credited: u64 = self.engines.iter().map(|(_, nodes)| nodes).sum();
         self.engines.add("setup", self.spent - credited);

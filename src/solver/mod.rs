@@ -233,15 +233,10 @@ impl Solver {
             && let Some(decision) = bitboard::solve(maze, target, &mut self.failures, budget)?
         {
             match decision {
-                // The engines prove it again, in a form that is quick to check.
-                Err(reason) if transcript.is_kept() && bitboard::is_slow_to_check(maze, reason) => {
-                    let engines = self.techniques | Techniques::TABLES;
-                    strategy::solve(maze, target, engines, transcript, budget)?.map_err(|_| reason)
+                Err(reason) if transcript.is_kept() => {
+                    self.certify_bitboard(maze, target, reason, transcript, budget)?
                 }
-                _ => {
-                    transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
-                    decision
-                }
+                _ => decision,
             }
         } else {
             strategy::solve(maze, target, self.techniques, transcript, budget)?
@@ -253,6 +248,24 @@ impl Solver {
             _ if is_later || reason == Reason::TooFar => Reason::Combined,
             _ => reason,
         }))
+    }
+
+    /// Writes down why the bitboard search said NO. If that would be slow to check, the engines
+    /// prove it again.
+    fn certify_bitboard(
+        &self,
+        maze: &Maze,
+        target: Target,
+        reason: Reason,
+        transcript: &mut Transcript,
+        budget: &mut Budget,
+    ) -> Run<Decision> {
+        if !bitboard::is_slow_to_check(maze, reason) {
+            transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
+            return Ok(Err(reason));
+        }
+        let engines = self.techniques | Techniques::TABLES;
+        Ok(strategy::solve(maze, target, engines, transcript, budget)?.map_err(|_| reason))
     }
 }
 

@@ -15,6 +15,7 @@ pub(super) struct Target {
 
 impl Target {
     /// Refutes the case where arithmetic alone can.
+    #[inline]
     pub(super) fn of(case: &Case) -> Result<Self, Reason> {
         let (start, door) = (case.maze().start(), case.maze().door());
         let apart = start.0.abs_diff(door.0) + start.1.abs_diff(door.1);

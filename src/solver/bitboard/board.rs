@@ -37,10 +37,6 @@ impl Board {
         board
     }
 
-    pub(super) fn cell(self, (row, column): (usize, usize)) -> CellSet {
-        1 << (row * self.columns as usize + column)
-    }
-
     /// Every cell moved one step, in the order of [`Move::ALL`]. Bits past the maze may be set.
     #[inline(always)]
     pub(super) fn shifts(self, cells: CellSet) -> [CellSet; 4] {

@@ -39,13 +39,17 @@ pub(super) fn solve(
     budget: &mut Budget,
 ) -> Run<Option<Decision>> {
     let Some(board) = Board::of(maze) else { return Ok(None) };
-    let ends = [board.cell(maze.start()), board.cell(maze.door())];
+    let ends = maze.end_cells().map(|cell| 1 << cell);
     let floor = maze.open_bits()[0] & !(ends[0] | ends[1]);
+    let most_steps = floor.count_ones() as usize + 1;
+    if target.least() > most_steps {
+        return Ok(Some(Err(Reason::TooFewCells)));
+    }
     failures.forget_all();
     let nodes = if maze.cells() <= CONTEST_CELLS { u64::MAX } else { PATIENCE };
     let since = budget.spent();
     let decision = budget.turn(nodes, |budget| {
-        Search { board, failures, budget, trail: [0; _] }.run(ends, floor, target)
+        Search { board, failures, budget, trail: [0; _] }.run(ends, floor, target.up_to(most_steps))
     });
     budget.credit("bitboard", since);
     decision
@@ -66,16 +70,21 @@ struct Search<'a, 'b> {
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self, ends: [CellSet; 2], floor: CellSet, target: Target) -> Run<Decision> {
+    fn run(
+        &mut self,
+        ends: [CellSet; 2],
+        floor: CellSet,
+        lengths: impl Iterator<Item = usize>,
+    ) -> Run<Decision> {
         let mut reason = None;
-        for steps in target.up_to(floor.count_ones() as usize + 1) {
+        for steps in lengths {
             let Err(refuted) = self.join(ends, floor, 0, steps as u32)? else {
                 let cells = self.trail[..=steps].windows(2);
                 return Ok(Ok(cells.map(|pair| self.board.step(pair[0], pair[1])).collect()));
             };
             reason = Some(reason.map_or(refuted, |first: Reason| first.and_for_longer(refuted)));
         }
-        Ok(Err(reason.unwrap_or(Reason::TooFewCells)))
+        Ok(Err(reason.expect("there is a length to try")))
     }
 
     /// Joins the two ends by exactly `left` steps over `floor`. The near end is the walk's cell
