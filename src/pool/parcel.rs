@@ -9,6 +9,8 @@ use crate::usage::Usage;
 
 /// More would save little, and share the work out less evenly.
 const MOST_PIECES: usize = 128;
+/// A brief piece never reports for itself, so the parcel does after this many.
+const BETWEEN_CHECKS: usize = 32;
 
 /// Any one piece of work, or some brief ones. Each has its own limits, usage and fault.
 pub(super) struct Parcel<W> {
@@ -28,6 +30,7 @@ impl<W: Work> Parcel<W> {
             let mut pieces = Vec::with_capacity(1 + more.min(run.size_hint().0));
             pieces.push(first);
             pieces.extend(std::iter::from_fn(|| run.next_if(W::is_brief)).take(more));
+            pieces.shrink_to_fit();
             let next_tag = first_tag + pieces.len() as u64;
             parcels.push(Self { first_tag, pieces, packed });
             first_tag = next_tag;
@@ -57,13 +60,17 @@ impl<W: Work> Work for Parcel<W> {
     fn run(&mut self, worker: &mut Worker) -> Result<Self::Output, Interrupted> {
         // Filled before the clock starts, so that no piece is charged for the pages of this list.
         let mut ends: Vec<_> = self.pieces.iter().map(|_| (Err(Fault), Usage::default())).collect();
-        let mut now = Instant::now();
-        let mut waited = now - self.packed;
-        for (piece, end) in self.pieces.iter_mut().zip(&mut ends) {
-            let mut attempt = worker.attempt_apart(now, |worker| piece.run(worker));
-            attempt.usage.queue_time += waited;
-            waited = attempt.usage.queue_time + attempt.usage.wall_time;
-            (now, *end) = (attempt.ended, (attempt.output?, attempt.usage));
+        let parts = self.pieces.chunks_mut(BETWEEN_CHECKS).zip(ends.chunks_mut(BETWEEN_CHECKS));
+        for (pieces, ends) in parts {
+            worker.check()?;
+            let mut now = Instant::now();
+            let mut waited = now - self.packed;
+            for (piece, end) in pieces.iter_mut().zip(ends) {
+                let mut attempt = worker.attempt_apart(now, |worker| piece.run(worker));
+                attempt.usage.queue_time += waited;
+                waited = attempt.usage.queue_time + attempt.usage.wall_time;
+                (now, *end) = (attempt.ended, (attempt.output?, attempt.usage));
+            }
         }
         Ok(ends)
     }

@@ -85,7 +85,8 @@ impl Limits {
         Self { memory: bytes, ..self }
     }
 
-    /// Whether a NO is to come with its [`Answer::certificate`]. The verdict stays the same.
+    /// Whether a NO is to come with its [`Answer::certificate`]. The verdict stays the same, but a
+    /// maze of up to 64 cells may take more nodes.
     #[must_use]
     pub fn with_certificate(self, certificate: bool) -> Self {
         Self { certificate, ..self }
@@ -251,7 +252,7 @@ impl Solver {
     }
 
     /// Writes down why the bitboard search said NO. If that would be slow to check, the engines
-    /// prove it again.
+    /// prove it again, where they have the memory.
     fn certify_bitboard(
         &self,
         maze: &Maze,
@@ -260,12 +261,20 @@ impl Solver {
         transcript: &mut Transcript,
         budget: &mut Budget,
     ) -> Run<Decision> {
-        if !bitboard::is_slow_to_check(maze, reason) {
-            transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
-            return Ok(Err(reason));
+        if bitboard::is_slow_to_check(maze, reason) {
+            let (engines, mut again) =
+                (self.techniques | Techniques::TABLES, Transcript::new(true));
+            match budget.scope(|budget| strategy::solve(maze, target, engines, &mut again, budget))
+            {
+                Err(Halt::OutOfMemory) => {}
+                decision => {
+                    *transcript = again;
+                    return Ok(decision?.map_err(|_| reason));
+                }
+            }
         }
-        let engines = self.techniques | Techniques::TABLES;
-        Ok(strategy::solve(maze, target, engines, transcript, budget)?.map_err(|_| reason))
+        transcript.note([Argument::Near, Argument::Blocks, Argument::Search]);
+        Ok(Err(reason))
     }
 }
 

@@ -123,6 +123,12 @@ impl Search<'_, '_> {
             (at, left) = (at + 1 - forced, left - 1);
             self.trail[at + forced * left as usize] = ends[forced];
         };
+        if left == 2 {
+            let between = each(exits[0] & exits[1]).next();
+            return Ok(between
+                .map(|cell| self.trail[at + 1] = cell)
+                .ok_or(Reason::SearchExhausted));
+        }
         let state = self.failures.state(usable, ends, left);
         if self.failures.contains(state) {
             return Ok(Err(Reason::SearchExhausted));

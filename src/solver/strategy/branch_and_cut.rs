@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::Problem;
 use super::turns::{Engine, Step};
 use crate::solver::branch_and_cut::BranchAndCut;
-use crate::solver::budget::{Budget, Run};
+use crate::solver::budget::{Budget, Halt, Run};
 use crate::solver::reduce::skeleton::Skeleton;
 use crate::solver::{Reason, Techniques};
 
@@ -67,11 +67,19 @@ impl BranchAndCutEngine {
             }
         };
         let (began, cells) = (budget.spent(), problem.best().len());
-        if self.polishing_credit > 0 && search.has_solution() {
+        let may_polish = problem.skeleton.junctions.len() > DISTRICT_SIZES.end
+            && problem.techniques.has(Techniques::POLISHING);
+        if may_polish && self.polishing_credit > 0 && search.has_solution() {
             let size = problem.rng.usize(DISTRICT_SIZES);
-            offer(problem, budget, |skeleton, best, rng, budget| {
+            match offer(problem, budget, |skeleton, best, rng, budget| {
                 search.polish(skeleton, best, size, rng, budget)
-            })?;
+            }) {
+                // The bound matters more, and needs no memory for a district.
+                Err(Halt::OutOfMemory) => {
+                    problem.techniques = problem.techniques.without(Techniques::POLISHING)
+                }
+                outcome => outcome?,
+            }
             let has_gained = problem.best().len() > cells;
             self.fruitless_tries = if has_gained { 0 } else { self.fruitless_tries + 1 };
             let surcharge = (1 + self.fruitless_tries / FRUITLESS_TRIES).min(MOST_SURCHARGE);
@@ -101,10 +109,7 @@ impl BranchAndCutEngine {
             * ROUNDING_PERCENT[usize::from(search.is_ripe())]
             / 100;
         self.debt = (self.debt + rounding).saturating_sub(earned);
-        if search.is_ripe()
-            && problem.skeleton.junctions.len() > DISTRICT_SIZES.end
-            && problem.techniques.has(Techniques::POLISHING)
-        {
+        if search.is_ripe() {
             self.polishing_credit += (budget.spent() - began) as i64;
         }
         Ok(Step::Continues)

@@ -63,11 +63,13 @@ fn asking_for_a_certificate_changes_nothing_else() {
 }
 
 #[test]
-fn the_checker_never_repeats_a_long_search_of_a_bitboard() {
+fn a_bitboards_no_is_quick_to_check_and_stands_without_memory() {
     let mut solver = Solver::new();
     for case in corpus("seven-hard", DoorRule::Exact) {
         let answer = solver.solve(&case, Limits::default().with_verification(true));
         assert!(answer.nodes < 100_000, "{} nodes\n{}", answer.nodes, case.maze());
+        let starved = Limits::default().with_memory(0).with_certificate(true);
+        assert_eq!(solver.solve(&case, starved).verdict, answer.verdict);
     }
 }
 
