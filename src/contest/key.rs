@@ -124,11 +124,12 @@ impl AnswerKey {
         mut keep_going: impl FnMut() -> bool,
     ) {
         if let Some(line) = self.work_out_reason(judgement, memory, &mut keep_going) {
-            self.adopt_reason(judgement, &line);
+            self.remember_reason(judgement, &line);
+            self.give_reason(judgement, &line);
         }
     }
 
-    /// The first half of [`AnswerKey::explain`]. It changes nothing, so it may be begun again.
+    /// The work of [`AnswerKey::explain`]. It changes nothing, so it may be begun again.
     pub(crate) fn work_out_reason(
         &self,
         judgement: &Judgement,
@@ -140,10 +141,14 @@ impl AnswerKey {
         Some(self.reasons.get(index).unwrap_or_else(solve_again))
     }
 
-    /// The second half.
-    pub(crate) fn adopt_reason(&self, judgement: &mut Judgement, line: &str) {
-        if let Some((index, reason)) = self.wrong_no(judgement) {
+    pub(crate) fn remember_reason(&self, judgement: &Judgement, line: &str) {
+        if let Some((index, _)) = self.wrong_no(judgement) {
             self.reasons.insert(index, line);
+        }
+    }
+
+    pub(crate) fn give_reason(&self, judgement: &mut Judgement, line: &str) {
+        if let Some((_, reason)) = self.wrong_no(judgement) {
             judgement.replace_reason(reason, line);
         }
     }

@@ -44,7 +44,7 @@ pub(super) struct SolvedTest {
     /// Whether `answers` has every case.
     pub(super) is_whole: bool,
     pub(super) door_rule: DoorRule,
-    effort: Effort,
+    pub(super) effort: Effort,
     pub(super) memory: KeptMemory,
 }
 

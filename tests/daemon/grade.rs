@@ -63,6 +63,22 @@ async fn a_test_is_solved_once_and_each_output_gets_its_outcome() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn one_outputs_short_time_limit_costs_no_other_its_explanation() {
+    let daemon = Daemon::start("");
+    let mut stream = daemon.client().await.grade().await.unwrap();
+    let floor = format!("{}\n", ".".repeat(300)).repeat(300);
+    let test = format!("300 300 2\nS{}D\n0 0 0\n", &floor[1..floor.len() - 2]);
+    assert_eq!(stream.ask(with_test(&test, "NO")).await.outcome(), Outcome::Accepted);
+    let time_limit = Some(prost_types::Duration { seconds: 0, nanos: 1 });
+    let hurried = stream.ask(GradeRequest { time_limit, ..same_test("YES") }).await;
+    let patient = stream.ask(same_test("YES")).await;
+    assert_eq!(hurried.outcome(), Outcome::WrongAnswer);
+    // The shortest walk's steps.
+    assert!(!hurried.jury_message.contains("598"), "{hurried:?}");
+    assert!(patient.jury_message.contains("598"), "{patient:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_whole_corpus_passes_through_a_queue_of_one_under_either_door_rule() {
     let daemon = Daemon::start("pool.queue = 1");
     let mut stream = daemon.client().await.grade().await.unwrap();

@@ -214,7 +214,11 @@ impl OutputGrading<'_> {
             })?;
             let mut judgement = judgement.clone();
             if let Some(line) = line {
-                test.answers.adopt_reason(&mut judgement, &line);
+                // One request's short limit must not cost later ones their numbers.
+                if terms.time_limit >= test.effort.time_limit {
+                    test.answers.remember_reason(&judgement, &line);
+                }
+                test.answers.give_reason(&mut judgement, &line);
             }
             Ok(judgement)
         })
