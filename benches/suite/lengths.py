@@ -1,13 +1,9 @@
 """Every length of a maze: in one call, and T by T on lattices whose corridors leave gaps."""
 
-import random
 from typing import Any
 
 import mazes
 from bench import CORES, Bench, answers, corpus
-
-# A larger lattice is asked this many of its lengths: the ten at each end, and the rest at random.
-LENGTHS_A_LATTICE = 100
 
 
 def every_length(bench: Bench) -> None:
@@ -34,7 +30,6 @@ def holds(ranges: Any, steps: int) -> bool:
 
 
 def lattices(bench: Bench) -> None:
-    dice = random.Random(1)
     for period in range(2, 6):
         cases = []
         for most in (21, 51, 101):
@@ -42,9 +37,7 @@ def lattices(bench: Bench) -> None:
             flags = ["--longest", "--time-limit", "1s"]
             # The bound is the longest walk once that is proved, and asks no less of us before.
             [record] = bench.records("lengths", bench.write([(maze, 1)]), *flags)
-            lengths = list(range(record["shortest"], int(0.9 * record["bound"]) + 1, 2))
-            if len(lengths) > LENGTHS_A_LATTICE:
-                lengths[10:-10] = dice.sample(lengths[10:-10], LENGTHS_A_LATTICE - 20)
+            lengths = range(record["shortest"], int(0.9 * record["bound"]) + 1, 2)
             cases += [(maze, steps) for steps in lengths]
         results = bench.solve_and_check(cases, CORES)
         decided = sum(result.is_decided for result in results)
