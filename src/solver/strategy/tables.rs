@@ -18,7 +18,7 @@ const OVERRUN: u64 = 8;
 
 /// A maze is narrow if its plan costs at most this many nodes a corridor. The tables then mostly
 /// finish first, so their work is charged one node in `NARROW_DISCOUNT`.
-const NARROW_NODES: u64 = 3000;
+const NARROW_NODES: u64 = 700;
 const NARROW_DISCOUNT: u64 = 6;
 /// Before it has a plan, a maze is guessed to be narrow if it has at most this many corridors for a
 /// hundred steps of its bound. Open floor has 200.
