@@ -1,4 +1,4 @@
-//! Switches for the solver's techniques, so that tests can run each alone, and all but each.
+//! Flags for the solver's techniques, so that tests can run each alone, and all but each.
 //! Users always get all.
 
 /// A set of techniques.
@@ -19,6 +19,7 @@ impl Techniques {
     pub(super) const SEARCH: Self = Self(1 << 9);
     pub(super) const RESIDUES: Self = Self(1 << 10);
     pub(super) const POLISHING: Self = Self(1 << 11);
+    pub(super) const SWITCHING: Self = Self(1 << 12);
 
     /// Whether any of `wanted` is on.
     pub(super) fn has(self, wanted: Self) -> bool {

@@ -88,6 +88,12 @@ impl Lattice {
         (skeleton.junctions.len() * self.period as usize) << self.odd.len()
     }
 
+    /// The junctions at which a walk chooses its remainder: the start, the door and the odd corridors.
+    pub(in crate::solver) fn switches(&self, skeleton: &Skeleton) -> Vec<u32> {
+        let odd = self.odd.iter().map(|&index| skeleton.corridors[index as usize].ends[0]);
+        odd.chain(skeleton.terminals).collect()
+    }
+
     pub(in crate::solver) fn argument(&self) -> Argument {
         Argument::Residues { modulus: 2 * self.period, once: self.odd.clone() }
     }

@@ -5,7 +5,8 @@
 
 use fastrand::Rng;
 
-use super::route::Route;
+use super::aim::Aim;
+use super::route::{Route, Slots};
 use super::window::{Passage, UNUSED, Window};
 use super::worm::{Temper, Worm};
 use crate::solver::budget::{Budget, Run};
@@ -29,6 +30,8 @@ const SPOTS_PER_NODE: usize = 256;
 
 /// The mean loss with which a worm's walk is still accepted, in corridors of the mean length.
 const TEMPERATURE: f32 = 0.4;
+/// The same for a worm that switches the remainder, which is worth a loss to be made up elsewhere.
+const SWITCHING_TEMPERATURE: f32 = 10.0;
 /// Gentle worms are best at the last few cells of open ground, and bold ones at long corridors.
 const GENTLE: Temper = Temper { noise: 0.1, toll: 0.2, pull: 0.2, slack: 2.0, greed: 4.0 };
 const BOLD: Temper =
@@ -55,40 +58,53 @@ impl LocalSearch {
         })
     }
 
-    /// Works in one window. `route` gets no further from `goal` steps.
+    /// Works in one window. `route` gets no worse by [`Aim::rank`].
     pub(in crate::solver) fn improve(
         &mut self,
         graph: &Graph,
         skeleton: &Skeleton,
         route: &mut Route,
-        goal: usize,
+        aim: Aim,
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Run<()> {
         let Self { window, worm, current, best } = self;
-        let centre = choose_centre(skeleton, route, rng);
+        let centre = if aim.needs_switch(route.steps) {
+            *rng.choice(&aim.switches.junctions).expect("the start and the door are switches")
+        } else {
+            choose_centre(skeleton, route, rng)
+        };
         window.surround(graph, skeleton, centre, rng.usize(WINDOW_SIZES), budget)?;
         window.read(route, current);
-        let (spots, goal) = (&window.spots, goal as i32);
+        let (spots, goal) = (&window.spots, aim.steps as i32);
         budget.spend(spots.len())?;
         if current.count < 3 {
             return Ok(());
         }
         let (steps, span) = window.scales();
         let temper = if rng.f32() < BOLD_SHARE { BOLD } else { GENTLE }.scaled(steps, span);
+        let rank = |walk: &Passage| aim.rank(walk.steps as usize, route.steps);
         best.copy_from(current);
         let (mut moves_left, mut has_moved) = (MOVES_PER_SPOT * spots.len(), false);
         while moves_left > 0 && best.steps != goal {
             let mut moves = MOVES_PER_CUT;
-            if let Some((spot, slot)) = choose_cut(window, current, rng) {
-                let allowance = (TEMPERATURE * steps * exponential(rng)) as i32;
+            let before = current.steps as usize;
+            let is_switching = aim.needs_switch(before);
+            let (cut, temperature) = if is_switching {
+                (central_cut(current, rng), SWITCHING_TEMPERATURE)
+            } else {
+                (choose_cut(window, current, rng), TEMPERATURE)
+            };
+            if let Some((spot, slot)) = cut {
+                let allowance = (temperature * steps * exponential(rng)) as i32;
                 let miss = (current.steps - goal).abs() + allowance;
                 worm.cut(spots, current, spot, slot);
-                let (has_closed, taken) = worm.wander(spots, goal, miss, temper, rng);
+                let is_welcome = |after| !(is_switching && aim.switches.are_alike(after, before));
+                let (has_closed, taken) = worm.wander(spots, goal, miss, is_welcome, temper, rng);
                 moves += taken;
                 if has_closed {
                     std::mem::swap(current, &mut worm.passage);
-                    if (current.steps - goal).abs() <= (best.steps - goal).abs() {
+                    if rank(current) <= rank(best) {
                         best.copy_from(current);
                         has_moved = true;
                     }
@@ -132,7 +148,7 @@ fn choose_cut(window: &Window, walk: &Passage, rng: &mut Rng) -> Option<(usize, 
         if used == 0 {
             continue;
         }
-        chosen = Some((spot, if rng.bool() { used.trailing_zeros() } else { used.ilog2() } as u8));
+        chosen = Some((spot, either_slot(used, rng)));
         let mut unused =
             each_side(crossroads.inside & !used).map(|slot| crossroads.exits[usize::from(slot)]);
         if unused.any(|exit| exit.steps > 1 || walk.place[usize::from(exit.to)] == UNUSED) {
@@ -140,4 +156,14 @@ fn choose_cut(window: &Window, walk: &Passage, rng: &mut Rng) -> Option<(usize, 
         }
     }
     chosen
+}
+
+/// The used spot nearest to the window's centre, and a used corridor of it.
+fn central_cut(walk: &Passage, rng: &mut Rng) -> Option<(usize, u8)> {
+    let spot = walk.used.iter().position(|&used| used != 0)?;
+    Some((spot, either_slot(walk.used[spot], rng)))
+}
+
+fn either_slot(used: Slots, rng: &mut Rng) -> u8 {
+    (if rng.bool() { used.trailing_zeros() } else { used.ilog2() }) as u8
 }

@@ -2,6 +2,7 @@
 //!
 //! Each takes a walk and leaves a walk, unless the budget halts it.
 
+mod aim;
 mod augment;
 mod ears;
 mod grow;
@@ -13,6 +14,7 @@ mod splice;
 mod window;
 mod worm;
 
+pub(super) use aim::{Aim, Switches};
 pub(super) use augment::augment;
 pub(super) use ears::add_ears;
 pub(super) use grow::grow;

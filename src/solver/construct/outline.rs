@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
-use super::{LocalSearch, Route};
+use super::{Aim, LocalSearch, Route, Switches};
 use crate::solver::budget::{Budget, Run};
 use crate::solver::graph::{Cell, DOWN, Graph, NONE, Path, RIGHT, Side, each_side};
 use crate::solver::reduce::blocks::Blocks;
@@ -39,8 +39,9 @@ pub(in crate::solver) fn outline(
         let mut search = LocalSearch::new(&skeleton, budget)?;
         let deadline =
             budget.spent() + most_nodes.min(NODES_PER_JUNCTION * skeleton.junctions.len() as u64);
+        let aim = Aim { steps: graph.size(), switches: Switches::NONE };
         while route.steps < steps + steps / WASTE && budget.spent() < deadline {
-            search.improve(&lanes, &skeleton, &mut route, graph.size(), rng, budget)?;
+            search.improve(&lanes, &skeleton, &mut route, aim, rng, budget)?;
         }
         route.path(&lanes, &skeleton, path, budget)
     })

@@ -91,13 +91,14 @@ impl Worm {
         }
     }
 
-    /// Moves the ends until they meet in a walk that misses `goal` by at most `miss` steps.
-    /// Returns whether they did, and how many moves that took.
+    /// Moves the ends until they meet in a walk that misses `goal` by at most `miss` steps, and whose
+    /// length `is_welcome`. Returns whether they did, and how many moves that took.
     pub(super) fn wander(
         &mut self,
         spots: &[Crossroads],
         goal: i32,
         miss: i32,
+        is_welcome: impl Fn(usize) -> bool,
         temper: Temper,
         rng: &mut Rng,
     ) -> (bool, usize) {
@@ -132,7 +133,12 @@ impl Worm {
             for slot in each_side(here.inside & !used[self.head] & !self.undoing) {
                 let exit = here.exits[usize::from(slot & 3)];
                 let joined = usize::from(exit.to);
-                if joined == self.tail && *count >= 3 && (steps + exit.steps - goal).abs() <= miss {
+                let closed = steps + exit.steps;
+                if joined == self.tail
+                    && *count >= 3
+                    && (closed - goal).abs() <= miss
+                    && is_welcome(closed as usize)
+                {
                     self.close(spots, slot);
                     return (true, moves);
                 }

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::findings::{Findings, Goal};
 use crate::maze::Move;
 use crate::solver::budget::{Budget, Run};
+use crate::solver::construct::Switches;
 use crate::solver::graph::{Cell, Graph, Path};
 use crate::solver::lengths::{LengthSet, Witness};
 use crate::solver::reduce::skeleton::Skeleton;
@@ -27,6 +28,8 @@ pub(super) struct Problem<'a, 'b> {
     /// The last walk that [`Problem::fit`] could not bring to its length, for the builder to go on with.
     pub(super) misfit: Path,
     pub(super) misfit_goal: Option<usize>,
+    /// Those of the lattice with the longest period, once the residues have found it.
+    pub(super) switches: Switches,
     pub(super) techniques: Techniques,
 }
 
@@ -51,6 +54,7 @@ impl<'a, 'b> Problem<'a, 'b> {
             best,
             misfit,
             misfit_goal: None,
+            switches: Switches::NONE.clone(),
             techniques,
         })
     }

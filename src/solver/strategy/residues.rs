@@ -5,6 +5,7 @@ use super::turns::{Engine, Step};
 use crate::solver::Reason;
 use crate::solver::bounds::residues::{Lattice, ResidueRoute};
 use crate::solver::budget::{Budget, Run};
+use crate::solver::construct::Switches;
 use crate::solver::graph::Cell;
 
 /// The lattices that are still to be tried, the cheapest last. `None` before they are looked for.
@@ -33,6 +34,9 @@ fn apply(lattice: &Lattice, problem: &mut Problem, budget: &mut Budget) -> Run<(
         |length: usize| routes[length % modulus].as_ref().is_none_or(|route| length < route.steps);
     if problem.rule_out(is_impossible, Reason::Residue) {
         problem.findings.transcript.record(budget, || Ok(lattice.argument()));
+    }
+    if modulus > problem.switches.modulus {
+        problem.switches = Switches { modulus, junctions: lattice.switches(&problem.skeleton) };
     }
     // Detours in a lattice keep a walk's remainder, so a length is best grown from a walk that has it.
     for ResidueRoute { steps, walk } in routes.iter().flatten() {

@@ -4,7 +4,7 @@ use super::Problem;
 use super::mix::Mix;
 use crate::solver::Techniques;
 use crate::solver::budget::{Budget, Run};
-use crate::solver::construct::{self, LocalSearch, Route};
+use crate::solver::construct::{self, Aim, LocalSearch, Route, Switches};
 use crate::solver::graph::{Cell, Path};
 use crate::solver::reduce::distance::shortest_path;
 
@@ -140,7 +140,11 @@ impl WorkingWalk {
         problem: &mut Problem,
         budget: &mut Budget,
     ) -> Run<()> {
-        let Problem { graph, skeleton, rng, techniques, .. } = problem;
+        // A goal past the best walk may be a mere bound, whose remainder means nothing.
+        let may_switch =
+            goal < problem.best().len() && problem.techniques.has(Techniques::SWITCHING);
+        let Problem { graph, skeleton, rng, techniques, switches, .. } = problem;
+        let aim = Aim { steps: goal, switches: if may_switch { switches } else { Switches::NONE } };
         if !techniques.has(Techniques::WORM) || self.path.len() == goal + 1 {
             return Ok(());
         }
@@ -149,7 +153,7 @@ impl WorkingWalk {
             let mut route = Route::of(graph, skeleton, &self.path, budget)?;
             let mut search = LocalSearch::new(skeleton, budget)?;
             while route.steps != goal && budget.spent() < deadline {
-                search.improve(graph, skeleton, &mut route, goal, rng, budget)?;
+                search.improve(graph, skeleton, &mut route, aim, rng, budget)?;
             }
             route.path(graph, skeleton, &mut self.path, budget)
         })

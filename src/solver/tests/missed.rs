@@ -46,6 +46,22 @@ fn polishing_is_missed_in_large_rubble() {
 }
 
 #[test]
+fn switching_is_missed_in_a_lattice_with_an_end_in_mid_corridor() {
+    let (mut rng, mut cases) = (Rng::with_seed(15), Vec::new());
+    for _ in 0..6 {
+        let maze = Sketch::rooms(95, 95, 1, 0.8, &mut rng).with_ends((48, 24), (48, 71)).maze();
+        let limits = Limits::default().with_nodes(MOST_NODES);
+        let longest = Solver::new().lengths(&maze, Wanted::Longest, limits).longest().unwrap();
+        // These have the other remainder modulo four.
+        let lengths = [42, 62, 82].map(|less| (longest - less) as u32);
+        cases.extend(lengths.map(|steps| Case::new(maze.clone(), steps, DoorRule::Exact).unwrap()));
+    }
+    let all = Techniques::default();
+    let [with, without] = [all, all.without(Techniques::SWITCHING)].map(|on| work(&cases, on));
+    assert!(4 * with < 3 * without, "{with} nodes with it, {without} without");
+}
+
+#[test]
 fn each_technique_is_missed() {
     use Techniques as T;
     // Rubble of 32 by 32 cells, three cases a maze: the longest walk, a shorter, and one too long.
