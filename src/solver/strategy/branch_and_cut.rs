@@ -14,6 +14,8 @@ use crate::solver::{Reason, Techniques};
 
 /// The nodes for each corridor of about three rounds, since fewer seldom decide.
 const NODES_PER_CORRIDOR: u64 = 48;
+/// It settles most cases that last until its first turn, so later turns are charged one node in this many.
+const STARTED_DISCOUNT: u64 = 2;
 /// Rounding may spend this many nodes for each hundred of the rounds', before and after the solution
 /// is ripe. An unripe one has many loops, and rounds slowly and badly.
 const ROUNDING_PERCENT: [u64; 2] = [15, 60];
@@ -41,6 +43,10 @@ pub(super) struct BranchAndCutEngine {
 impl Engine for BranchAndCutEngine {
     fn next_cost(&self, problem: &Problem) -> u64 {
         NODES_PER_CORRIDOR * problem.skeleton.corridors.len() as u64
+    }
+
+    fn discount(&self, _: &Problem) -> u64 {
+        if self.search.is_some() { STARTED_DISCOUNT } else { 1 }
     }
 
     fn step(&mut self, problem: &mut Problem, budget: &mut Budget) -> Run<Step> {
